@@ -1,20 +1,190 @@
 package datasets
 
 import (
+	"fmt"
+	"math"
 	"strconv"
 	"time"
+
+	"siglab/datasets/stamp"
 )
 
 // Clock says what the time stamps of a dataset mean.
 type Clock struct {
 	// Dates is true where stamps are seconds since 1970 in UTC, and false where they are plain numbers.
 	Dates bool
+	// Precision is the finest unit that the dates state.
+	Precision stamp.Precision
+	// UTC is true where the file gave zones. Other dates are read as they stand on the wall.
+	UTC bool
+	// Every is the step, where the file states it or Regular has found it.
+	Every Span
+	// MonthEnd is true where calendar steps fall on the last day of their month.
+	MonthEnd bool
+	// Weekdays is true where no step falls on a weekend.
+	Weekdays bool
 }
 
-// Format writes a stamp in ISO 8601, or as the number.
+// date turns a stamp into a time, to the microsecond that a float64 holds.
+func date(t float64) time.Time {
+	seconds := math.Floor(t)
+	return time.Unix(int64(seconds), int64(math.Round((t-seconds)*1e6))*1000).UTC()
+}
+
+// Format writes a stamp in ISO 8601 at the data's own precision, or as the number.
 func (c Clock) Format(t float64) string {
-	if c.Dates {
-		return time.Unix(int64(t), 0).UTC().Format("2006-01-02T15:04:05")
+	if !c.Dates {
+		return plain(t)
 	}
-	return strconv.FormatFloat(t, 'f', -1, 64)
+	text := date(t).Format(c.Precision.Layout())
+	if c.UTC && c.Precision <= stamp.Second {
+		text += "Z"
+	}
+	return text
+}
+
+// Tick is a short axis label for a plot that covers span units of time.
+func (c Clock) Tick(t, span float64) string {
+	if !c.Dates {
+		if !(span > 0) || whole(t) && math.Abs(t) < 1e9 {
+			return plain(significant(t, 9))
+		}
+		grain := math.Pow(10, math.Floor(math.Log10(span))-2)
+		rounded := math.Round(t/grain)*grain + 0 // Adding zero turns −0 into 0.
+		return strconv.FormatFloat(tidy(rounded), 'g', -1, 64)
+	}
+	layout := "04:05.000"
+	switch {
+	case span > 96*meanMonth || c.Precision == stamp.Year:
+		layout = "2006"
+	case span > 8*meanMonth || c.Precision == stamp.Month:
+		layout = "2006-01"
+	case span > 6*day || c.Precision == stamp.Day:
+		layout = "Jan 2"
+	case span > day:
+		layout = "Jan 2 15:04"
+	case span > 10*minute:
+		layout = "15:04"
+	case span > 10:
+		layout = "15:04:05"
+	}
+	return date(t).Format(layout)
+}
+
+// Step is the time from one row of a regular series to the next.
+func (c Clock) Step() Span {
+	switch {
+	case c.Every != Span{}:
+		return c.Every
+	case c.Dates:
+		return Span{day, inSeconds}
+	}
+	return Span{1, inPlain}
+}
+
+// After is the stamp that lies a number of steps after t, or before it where steps is negative.
+// Month ends stay month ends, and trading days skip weekends.
+func (c Clock) After(t float64, steps int) float64 {
+	step := c.Step()
+	switch {
+	case steps == 0:
+		return t
+	case step.unit == inMonths:
+		return c.afterMonths(t, steps*int(step.size))
+	case c.Weekdays:
+		n := weekdayNumber(t) + steps
+		weeks := math.Floor(float64(n) / 5)
+		return firstMonday + weeks*week + (float64(n)-5*weeks)*day + timeOfDay(t)
+	}
+	after := t + float64(float64(steps)*step.size)
+	if c.Dates || whole(after) {
+		return after
+	}
+	return tidy(after)
+}
+
+func (c Clock) afterMonths(t float64, months int) float64 {
+	year, month, dayOfMonth := date(t).Date()
+	last := time.Date(year, month+time.Month(months)+1, 0, 0, 0, 0, 0, time.UTC)
+	after, inwards := float64(last.Unix()), -1.0
+	if !c.MonthEnd {
+		if c.Weekdays {
+			dayOfMonth, inwards = 1, 1
+		}
+		after -= float64(max(0, last.Day()-dayOfMonth)) * day
+	}
+	for c.Weekdays && weekend(after) {
+		after += inwards * day
+	}
+	return after + timeOfDay(t)
+}
+
+// Steps is the number of whole steps in a span. A plain number counts steps on a clock of dates,
+// and the clock's own units on any other.
+func (c Clock) Steps(s Span) (int, error) {
+	steps := s.seconds() / c.Step().seconds()
+	switch {
+	case s.unit != inPlain && !c.Dates:
+		return 0, fmt.Errorf("%s needs dates, and this data's time is a plain number; give a plain number", s)
+	case s.unit == inPlain && c.Dates:
+		steps = s.size
+	case c.Weekdays && c.Step().unit == inSeconds && steps >= 7:
+		steps *= 5.0 / 7
+	}
+	return int(min(steps+1e-9, math.MaxInt32)), nil
+}
+
+// Period is the season that the dates imply, in steps: a day, a week or a year. It is 0 if none.
+func (c Clock) Period() int {
+	step, steps := c.Step(), 0.0
+	switch {
+	case !c.Dates:
+	case step.unit == inMonths:
+		steps = 12 / step.size
+	case c.Weekdays:
+		steps = 5
+	case step.size < day:
+		steps = tidy(day / step.size)
+	case step.size == day:
+		steps = 7
+	case whole(step.size / week):
+		steps = 52 * week / step.size
+	}
+	if steps < 2 || !whole(steps) {
+		return 0
+	}
+	return int(steps)
+}
+
+// firstMonday is 5 January 1970.
+const firstMonday = 4 * day
+
+func timeOfDay(t float64) float64 { return t - math.Floor(t/day)*day }
+
+// weekOf counts weeks from firstMonday, and days from that week's Monday.
+func weekOf(t float64) (weeks, days int) {
+	w := math.Floor((t - firstMonday) / week)
+	return int(w), int((t - firstMonday - w*week) / day)
+}
+
+func weekend(t float64) bool {
+	_, days := weekOf(t)
+	return days > 4
+}
+
+// weekdayNumber counts weekdays from firstMonday. A weekend counts as its Friday.
+func weekdayNumber(t float64) int {
+	weeks, days := weekOf(t)
+	return 5*weeks + min(days, 4)
+}
+
+func monthNumber(t float64) int {
+	year, month, _ := date(t).Date()
+	return 12*year + int(month) - 1
+}
+
+// daysLeft counts the days of t's month that come after it.
+func daysLeft(t float64) int {
+	year, month, dayOfMonth := date(t).Date()
+	return time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day() - dayOfMonth
 }
