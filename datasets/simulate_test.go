@@ -1,7 +1,9 @@
 package datasets
 
 import (
+	"fmt"
 	"math"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -163,5 +165,21 @@ func BenchmarkSampler(b *testing.B) {
 				sample(noise, dst)
 			}
 		})
+	}
+}
+
+func TestManualListsEverySimulatorParameter(t *testing.T) {
+	page, err := os.ReadFile("../docs/simulators.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range Simulators() {
+		_, section, _ := strings.Cut(string(page), "\n## "+e.Name)
+		section, _, _ = strings.Cut(section, "\n## ")
+		for _, s := range SimulatorParams(e.Name) {
+			if row := fmt.Sprintf("| `%s` | %g | %g to %g |", s.Name, s.Default, s.Min, s.Max); !strings.Contains(section, row) {
+				t.Errorf("the section on %s lacks %s", e.Name, row)
+			}
+		}
 	}
 }
