@@ -1,0 +1,212 @@
+package plot
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Scale is how an axis spaces and labels its values.
+type Scale uint8
+
+const (
+	// Linear has round numbers for ticks.
+	Linear Scale = iota
+	// Whole is Linear with no ticks between the whole numbers.
+	Whole
+	// Log leaves out the values that are not positive.
+	Log
+	// Dates are seconds since 1970 in UTC.
+	Dates
+	// Offsets are whole steps before and after now, which is 0.
+	Offsets
+)
+
+// Axis is one side of a chart.
+type Axis struct {
+	Scale Scale
+	// Name stands at the end of the horizontal axis.
+	Name string
+	// Include lists values that the axis covers, whatever the data.
+	Include []float64
+}
+
+// Tick is a labelled value of an axis.
+type Tick struct {
+	At    float64
+	Label string
+}
+
+// span is the stretch that an axis covers, after its scale is applied.
+type span struct {
+	scale     Scale
+	low, high float64
+}
+
+func newSpan(a Axis) span {
+	s := span{a.Scale, math.Inf(1), math.Inf(-1)}
+	s.cover(a.Include)
+	return s
+}
+
+// warp is NaN for a value that has no place on the axis.
+func (s span) warp(v float64) float64 {
+	if s.scale == Log {
+		v = math.Log10(v)
+	}
+	if !(math.Abs(v) < 1e300) {
+		return math.NaN()
+	}
+	return v
+}
+
+func (s *span) cover(values []float64) {
+	for _, v := range values {
+		v = s.warp(v)
+		if v < s.low {
+			s.low = v
+		}
+		if v > s.high {
+			s.high = v
+		}
+	}
+}
+
+// open gives a constant some room, and reports whether there is anything to draw.
+func (s *span) open() bool {
+	if s.low > s.high {
+		return false
+	}
+	if size := max(math.Abs(s.low), math.Abs(s.high)); s.high-s.low <= max(1e-14*size, 1e-290) {
+		room := 1.0
+		if (s.scale == Linear && size > 1e-280) || size > 1e12 {
+			room = size / 10
+		}
+		s.low, s.high = s.low-room, s.high+room
+	}
+	return true
+}
+
+// share is 0 at the low end and 1 at the high end. Far outside, it stops growing.
+func (s span) share(v float64) float64 { return min(max((s.warp(v)-s.low)/(s.high-s.low), -1), 2) }
+
+// ticks gives at most about count ticks.
+func (s span) ticks(count int) (ticks []Tick) {
+	count = max(count, 2)
+	switch {
+	case s.scale == Dates && math.Abs(s.low) < 1e12 && math.Abs(s.high) < 1e12:
+		return dateTicks(s.low, s.high, count)
+	case s.scale == Log && s.high-s.low < 1.5:
+		return span{Linear, math.Pow(10, s.low), math.Pow(10, s.high)}.ticks(count)
+	}
+	step := roundStep((s.high - s.low) / float64(count))
+	if s.scale != Linear {
+		step = max(step, 1)
+	}
+	first := math.Ceil(s.low/step - 1e-9)
+	for i := range count + 2 {
+		v := (first + float64(i)) * step
+		if v > s.high+1e-9*step {
+			break
+		}
+		tick := Tick{v, tickLabel(v, step, max(math.Abs(s.low), math.Abs(s.high)))}
+		switch {
+		case s.scale == Log:
+			tick.At = math.Pow(10, v)
+			tick.Label = Number(tick.At)
+		case s.scale == Offsets && v == 0:
+			tick.Label = "now"
+		case s.scale == Offsets && v > 0:
+			tick.Label = "+" + tick.Label
+		}
+		ticks = append(ticks, tick)
+	}
+	return ticks
+}
+
+// roundStep is 1, 2 or 5 times a power of ten, and about as large as least.
+func roundStep(least float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(least)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= 0.85*least {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+// tickLabel has just the digits that tell ticks a step apart, on an axis that reaches size.
+func tickLabel(v, step, size float64) string {
+	place := int(math.Floor(math.Log10(step) + 1e-9))
+	switch {
+	case v == 0:
+		return "0"
+	case size < 1e6 && size >= 1e-3:
+		return strconv.FormatFloat(v, 'f', max(-place, 0), 64)
+	}
+	return scientific(v, int(math.Floor(math.Log10(math.Abs(v))+1e-9))-place)
+}
+
+func scientific(v float64, decimals int) string {
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', max(decimals, 0), 64), "e")
+	if decimals > 0 {
+		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
+	}
+	power, _ := strconv.Atoi(exponent)
+	return mantissa + "e" + strconv.Itoa(power)
+}
+
+// Number writes v to about three digits, in at most eight cells for any usual size. What is not
+// finite is a dash.
+func Number(v float64) string {
+	switch size := math.Abs(v); {
+	case v-v != 0:
+		return "–"
+	case v == 0:
+		return "0"
+	case size >= 99999.5 || size < 0.00995:
+		return scientific(v, 1)
+	case size >= 99.95:
+		return strconv.FormatFloat(v, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(v, 'g', 3, 64)
+}
+
+func dateTicks(low, high float64, count int) (ticks []Tick) {
+	const day, month = 86400, 30.44 * 86400
+	least := (high - low) / float64(count)
+	add := func(t time.Time, layout string) {
+		if at := float64(t.Unix()); at >= low {
+			ticks = append(ticks, Tick{at, t.Format(layout)})
+		}
+	}
+	for _, step := range []int64{1, 5, 15, 30, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600, day, 2 * day, 4 * day, 7 * day, 14 * day} {
+		if float64(step) < least {
+			continue
+		}
+		for at := int64(math.Floor(low/float64(step))) * step; float64(at) <= high; at += step {
+			switch t := time.Unix(at, 0).UTC(); {
+			case at%day == 0:
+				add(t, "Jan 2")
+			case step < 60:
+				add(t, "15:04:05")
+			default:
+				add(t, "15:04")
+			}
+		}
+		return ticks
+	}
+	months, layout := 12*int(roundStep(max(least/month/12, 1))), "2006"
+	for _, fewer := range []int{6, 3, 2, 1} {
+		if float64(fewer)*month >= least {
+			months, layout = fewer, "2006-01"
+		}
+	}
+	year := time.Unix(int64(low), 0).UTC().Year()
+	start := time.Date(year-year%max(months/12, 1), 1, 1, 0, 0, 0, 0, time.UTC)
+	for t := start; float64(t.Unix()) <= high; t = t.AddDate(0, months, 0) {
+		add(t, layout)
+	}
+	return ticks
+}
