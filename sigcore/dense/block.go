@@ -2,9 +2,8 @@ package dense
 
 // strip is the part of a that one row of tiles reads, as a tileFunc takes it.
 type strip struct {
-	data             []float64
-	row, step        int
-	ahead, aheadStep int
+	data, ahead          []float64
+	row, step, aheadStep int
 }
 
 // block computes rows top..bottom-1 and columns left..right-1 of c.
@@ -36,17 +35,18 @@ func (p *product) block(top, bottom, left, right int) {
 		for i := top; i < bottom; i += height {
 			rows := min(height, bottom-i)
 			a := strip{data: p.a.from(i, k), row: p.a.down, step: p.a.across}
+			// Meanwhile the next strip comes into the cache, a line at each step.
+			a.ahead, a.aheadStep = p.a.from(min(i+2*height, bottom)-1, k), a.step
+			if a.step == 1 && depth == p.a.cols {
+				a.ahead, a.aheadStep = p.a.from(i+rows-1, depth-1), height
+			}
 			switch {
 			case p.gram && i >= left:
-				a = strip{data: panel(i), row: 1, step: width}
+				a = strip{data: panel(i), row: 1, step: width, ahead: edge}
 			case rows < height || a.step != 1 && !p.skinny():
 				at := p.a.transposed()
 				at.pack(packedStrip, height, k, i, depth, rows)
-				a = strip{data: packedStrip, row: 1, step: height}
-			case a.step != 1:
-				a.ahead, a.aheadStep = 2*line, a.step
-			case depth == p.a.cols:
-				a.ahead, a.aheadStep = height*a.row, height
+				a.data, a.row, a.step = packedStrip, 1, height
 			}
 			for j := left; j < right; j += width {
 				first, end := j, min(j+width, right)

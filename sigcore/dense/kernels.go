@@ -35,7 +35,7 @@ const (
 )
 
 // tileFunc sets one tile c = alpha·a·b + beta·c, over k ≥ 1 steps. At step s it reads
-// a[i·aRow + s·aStep] and b[j + s·bStep], and may prefetch a[ahead + s·aheadStep].
-type tileFunc func(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, ahead, aheadStep int)
+// a[i·aRow + s·aStep] and b[j + s·bStep], and may prefetch ahead[s·aheadStep], which need not exist.
+type tileFunc func(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, ahead []float64, aheadStep int)
 
 var kernel = kernelsFor(simd.Best())

@@ -8,7 +8,7 @@ var portable = kernels{
 }
 
 // tile1 takes two rows at a time: eight sums and their operands fit the registers of any machine.
-func tile1(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, _, _ int) {
+func tile1(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, _ []float64, _ int) {
 	for i := 0; i < 4; i += 2 {
 		sums := twoRows(a[i*aRow:][:(k-1)*aStep+1], a[(i+1)*aRow:], aStep, b, bStep)
 		for r := range sums {
@@ -31,14 +31,14 @@ func twoRows(a0, a1 []float64, aStep int, b []float64, bStep int) [2][4]float64 
 	return [2][4]float64{{s00, s01, s02, s03}, {s10, s11, s12, s13}}
 }
 
-func tile2(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, _, _ int) {
-	tile1(k, a, aRow, aStep, b, bStep, c, cRow, alpha, beta, 0, 0)
-	tile1(k, a, aRow, aStep, b[4:], bStep, c[4:], cRow, alpha, beta, 0, 0)
+func tile2(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, _ []float64, _ int) {
+	tile1(k, a, aRow, aStep, b, bStep, c, cRow, alpha, beta, nil, 0)
+	tile1(k, a, aRow, aStep, b[4:], bStep, c[4:], cRow, alpha, beta, nil, 0)
 }
 
-func tile3(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, _, _ int) {
-	tile2(k, a, aRow, aStep, b, bStep, c, cRow, alpha, beta, 0, 0)
-	tile1(k, a, aRow, aStep, b[8:], bStep, c[8:], cRow, alpha, beta, 0, 0)
+func tile3(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, _ []float64, _ int) {
+	tile2(k, a, aRow, aStep, b, bStep, c, cRow, alpha, beta, nil, 0)
+	tile1(k, a, aRow, aStep, b[8:], bStep, c[8:], cRow, alpha, beta, nil, 0)
 }
 
 func copyRows(dst []float64, dstRow int, src []float64, srcRow, rows, cols int) {

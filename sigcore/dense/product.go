@@ -23,11 +23,12 @@ func Syrk(t blas.Transpose, alpha float64, a Matrix, beta float64, c Matrix) {
 
 const shapeMismatch = "dense: the shapes do not match"
 
-var (
-	packedValues = 48 << 10 // the packed part of b stays in the second-level cache
-	usualDepth   = 256
-	skinnyDepth  = 64
+const (
+	packedValues = 48 << 10 // the packed part of b, which should stay in the second-level cache
+	usualDepth   = 384
+	skinnyDepth  = 128
 	skinnyCols   = 96
+	tallestBlock = 512
 	sharedWork   = 1 << 21 // multiplications that are worth waking another core for
 )
 
@@ -129,7 +130,7 @@ func (p product) share(cols int) {
 	across := ceilDiv(n, cols)
 	rows := evenly(m, max(ceilDiv(m, ceilDiv(wanted, across)), 8*line), line)
 	if !p.upper {
-		rows = min(rows, evenly(m, 512, line))
+		rows = min(rows, evenly(m, tallestBlock, line))
 	}
 	down := ceilDiv(m, rows)
 	work.Must(across*down, func(_, task int) {

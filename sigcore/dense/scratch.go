@@ -12,16 +12,16 @@ type scratch struct {
 	pool   *sync.Pool
 }
 
-// pools[i] holds scratch of 2ⁱ values.
+// pools[i] holds scratch of between 2ⁱ⁻¹ and 2ⁱ values.
 var pools [bits.UintSize]sync.Pool
 
 // borrow gives room for at least n values.
 func borrow(n int) *scratch {
-	class := bits.Len(uint(max(n, line) - 1))
-	if s, ok := pools[class].Get().(*scratch); ok {
+	class := bits.Len(uint(n))
+	if s, ok := pools[class].Get().(*scratch); ok && len(s.values) >= n {
 		return s
 	}
-	values := make([]float64, 1<<class+line)
+	values := make([]float64, n+line)
 	skip := -uintptr(unsafe.Pointer(&values[0])) / 8 % line
 	return &scratch{values[skip:], &pools[class]}
 }

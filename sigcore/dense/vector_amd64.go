@@ -5,13 +5,13 @@
 package dense
 
 //go:noescape
-func tile1AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+func tile1AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 
 //go:noescape
-func tile2AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+func tile2AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 
 //go:noescape
-func tile3AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+func tile3AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 
 //go:noescape
 func copyRowsAVX2(dst []float64, dstRow int, src []float64, srcRow int, rows int, cols int)
@@ -44,13 +44,13 @@ func poleQuotientAVX2(poles []float64, z []float64, origin float64, offset float
 func transpose4AVX2(dst []float64, dstRow int, src []float64, srcRow int, cols int)
 
 //go:noescape
-func tile1AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+func tile1AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 
 //go:noescape
-func tile2AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+func tile2AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 
 //go:noescape
-func tile3AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+func tile3AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 
 //go:noescape
 func copyRowsAVX512(dst []float64, dstRow int, src []float64, srcRow int, rows int, cols int)

@@ -14,9 +14,9 @@ DATA masks<>+48(SB)/8, $0x0000000000000000
 DATA masks<>+56(SB)/8, $0x0000000000000000
 GLOBL masks<>(SB), RODATA|NOPTR, $64
 
-// func tile1AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+// func tile1AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·tile1AVX2(SB), NOSPLIT, $0-144
+TEXT ·tile1AVX2(SB), NOSPLIT, $0-160
 	MOVQ       c_base+80(FP), AX
 	MOVQ       cRow+104(FP), CX
 	SHLQ       $0x03, CX
@@ -36,11 +36,9 @@ TEXT ·tile1AVX2(SB), NOSPLIT, $0-144
 	MOVQ       b_base+48(FP), BX
 	MOVQ       bStep+72(FP), SI
 	SHLQ       $0x03, SI
-	MOVQ       ahead+128(FP), DI
-	SHLQ       $0x03, DI
-	MOVQ       aheadStep+136(FP), R8
+	MOVQ       ahead_base+128(FP), DI
+	MOVQ       aheadStep+152(FP), R8
 	SHLQ       $0x03, R8
-	ADDQ       CX, DI
 	MOVQ       aRow+32(FP), R9
 	SHLQ       $0x03, R9
 	LEAQ       (R9)(R9*2), R10
@@ -91,9 +89,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func tile2AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+// func tile2AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·tile2AVX2(SB), NOSPLIT, $0-144
+TEXT ·tile2AVX2(SB), NOSPLIT, $0-160
 	MOVQ       c_base+80(FP), AX
 	MOVQ       cRow+104(FP), CX
 	SHLQ       $0x03, CX
@@ -121,11 +119,9 @@ TEXT ·tile2AVX2(SB), NOSPLIT, $0-144
 	MOVQ       b_base+48(FP), BX
 	MOVQ       bStep+72(FP), SI
 	SHLQ       $0x03, SI
-	MOVQ       ahead+128(FP), DI
-	SHLQ       $0x03, DI
-	MOVQ       aheadStep+136(FP), R8
+	MOVQ       ahead_base+128(FP), DI
+	MOVQ       aheadStep+152(FP), R8
 	SHLQ       $0x03, R8
-	ADDQ       CX, DI
 	MOVQ       aRow+32(FP), R9
 	SHLQ       $0x03, R9
 	LEAQ       (R9)(R9*2), R10
@@ -193,9 +189,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func tile3AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+// func tile3AVX2(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·tile3AVX2(SB), NOSPLIT, $0-144
+TEXT ·tile3AVX2(SB), NOSPLIT, $0-160
 	MOVQ       c_base+80(FP), AX
 	MOVQ       cRow+104(FP), CX
 	SHLQ       $0x03, CX
@@ -231,11 +227,9 @@ TEXT ·tile3AVX2(SB), NOSPLIT, $0-144
 	MOVQ       b_base+48(FP), BX
 	MOVQ       bStep+72(FP), SI
 	SHLQ       $0x03, SI
-	MOVQ       ahead+128(FP), DI
-	SHLQ       $0x03, DI
-	MOVQ       aheadStep+136(FP), R8
+	MOVQ       ahead_base+128(FP), DI
+	MOVQ       aheadStep+152(FP), R8
 	SHLQ       $0x03, R8
-	ADDQ       CX, DI
 	MOVQ       aRow+32(FP), R9
 	SHLQ       $0x03, R9
 	LEAQ       (R9)(R9*2), R10
@@ -1011,9 +1005,9 @@ square:
 	VZEROUPPER
 	RET
 
-// func tile1AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+// func tile1AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile1AVX512(SB), NOSPLIT, $0-144
+TEXT ·tile1AVX512(SB), NOSPLIT, $0-160
 	MOVQ       c_base+80(FP), AX
 	MOVQ       cRow+104(FP), CX
 	SHLQ       $0x03, CX
@@ -1043,11 +1037,9 @@ TEXT ·tile1AVX512(SB), NOSPLIT, $0-144
 	MOVQ       b_base+48(FP), BX
 	MOVQ       bStep+72(FP), SI
 	SHLQ       $0x03, SI
-	MOVQ       ahead+128(FP), DI
-	SHLQ       $0x03, DI
-	MOVQ       aheadStep+136(FP), R8
+	MOVQ       ahead_base+128(FP), DI
+	MOVQ       aheadStep+152(FP), R8
 	SHLQ       $0x03, R8
-	ADDQ       CX, DI
 	MOVQ       aRow+32(FP), R9
 	SHLQ       $0x03, R9
 	LEAQ       (R9)(R9*2), R10
@@ -1124,9 +1116,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func tile2AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+// func tile2AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile2AVX512(SB), NOSPLIT, $0-144
+TEXT ·tile2AVX512(SB), NOSPLIT, $0-160
 	MOVQ       c_base+80(FP), AX
 	MOVQ       cRow+104(FP), CX
 	SHLQ       $0x03, CX
@@ -1172,11 +1164,9 @@ TEXT ·tile2AVX512(SB), NOSPLIT, $0-144
 	MOVQ       b_base+48(FP), BX
 	MOVQ       bStep+72(FP), SI
 	SHLQ       $0x03, SI
-	MOVQ       ahead+128(FP), DI
-	SHLQ       $0x03, DI
-	MOVQ       aheadStep+136(FP), R8
+	MOVQ       ahead_base+128(FP), DI
+	MOVQ       aheadStep+152(FP), R8
 	SHLQ       $0x03, R8
-	ADDQ       CX, DI
 	MOVQ       aRow+32(FP), R9
 	SHLQ       $0x03, R9
 	LEAQ       (R9)(R9*2), R10
@@ -1286,9 +1276,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func tile3AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead int, aheadStep int)
+// func tile3AVX512(k int, a []float64, aRow int, aStep int, b []float64, bStep int, c []float64, cRow int, alpha float64, beta float64, ahead []float64, aheadStep int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile3AVX512(SB), NOSPLIT, $0-144
+TEXT ·tile3AVX512(SB), NOSPLIT, $0-160
 	MOVQ       c_base+80(FP), AX
 	MOVQ       cRow+104(FP), CX
 	SHLQ       $0x03, CX
@@ -1350,11 +1340,9 @@ TEXT ·tile3AVX512(SB), NOSPLIT, $0-144
 	MOVQ       b_base+48(FP), BX
 	MOVQ       bStep+72(FP), SI
 	SHLQ       $0x03, SI
-	MOVQ       ahead+128(FP), DI
-	SHLQ       $0x03, DI
-	MOVQ       aheadStep+136(FP), R8
+	MOVQ       ahead_base+128(FP), DI
+	MOVQ       aheadStep+152(FP), R8
 	SHLQ       $0x03, R8
-	ADDQ       CX, DI
 	MOVQ       aRow+32(FP), R9
 	SHLQ       $0x03, R9
 	LEAQ       (R9)(R9*2), R10

@@ -11,7 +11,7 @@ import (
 // tile keeps Lanes rows of c in registers, each row the given number of vectors wide.
 func (g gen) tile(vectors int) {
 	g.begin(fmt.Sprint("tile", vectors),
-		"func(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, ahead, aheadStep int)")
+		"func(k int, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int, alpha, beta float64, ahead []float64, aheadStep int)")
 	eachOfC := func(do func(i, j int, at Mem)) {
 		for i, row := range rows(base("c"), stride("cRow"), g.Lanes) {
 			for j := range vectors {
@@ -26,8 +26,7 @@ func (g gen) tile(vectors int) {
 	})
 
 	k, a, aStep, b, bStep := integer("k"), base("a"), stride("aStep"), base("b"), stride("bStep")
-	ahead, aheadStep := stride("ahead"), stride("aheadStep")
-	ADDQ(a, ahead)
+	ahead, aheadStep := base("ahead"), stride("aheadStep")
 	aRows := rows(a, stride("aRow"), g.Lanes)
 	Label("step")
 	var bRow [3]reg.VecVirtual
