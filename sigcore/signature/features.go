@@ -1,5 +1,10 @@
 // Package signature computes truncated signatures of piecewise linear paths, and the features
 // that a path.Recipe makes of them.
+//
+// With d channels after augmenting and depth m, a step costs about dᵐ multiplications, or dᵐ/m in
+// a batch large enough to compute the Lyndon words alone. Each lane of a vector takes one case.
+// Nested windows take each step once, overlapping windows of n steps cost O(log n) products each,
+// and a long path is split over lanes and threads. No inverse is ever used.
 package signature
 
 import (
@@ -7,8 +12,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"siglab/sigcore/dense"
+	"siglab/sigcore/internal/simd"
 	"siglab/sigcore/path"
 	"siglab/sigcore/work"
 )
@@ -21,10 +28,8 @@ var ErrOverflow = errors.New("the signature overflows: use a smaller --scale or 
 
 // Features is a source of the feature rows of a batch. It is safe for concurrent use.
 type Features struct {
-	batch  path.Batch
-	recipe path.Recipe
-	// channels and terms describe one window's signature, after augmenting.
-	channels, terms int
+	cases, width int
+	plan         func() *plan
 }
 
 // New checks a recipe against a batch. It computes no signature.
@@ -32,12 +37,19 @@ func New(batch path.Batch, recipe path.Recipe) (*Features, error) {
 	if err := check(batch, recipe); err != nil {
 		return nil, err
 	}
-	channels := recipe.Augment.Channels(batch.Channels)
-	return &Features{batch: batch, recipe: recipe, channels: channels, terms: LevelStart(channels, int(recipe.Depth)+1)}, nil
+	terms := LevelStart(recipe.Augment.Channels(batch.Channels), int(recipe.Depth)+1)
+	return &Features{
+		cases: batch.Len(), width: recipe.Windows.Count()*terms + recipe.Lags*batch.Channels,
+		plan: sync.OnceValue(func() *plan { return newPlan(batch, recipe, simd.Best(), fastestWords) }),
+	}, nil
 }
 
-// maxWindowLevels is where a window of the longest span has come down to one step.
-const maxWindowLevels = 32
+const (
+	// maxWindowLevels is where a window of the longest span has come down to one step.
+	maxWindowLevels = 32
+	// maxChannels bounds the scratch space for a block of steps.
+	maxChannels = 1 << 16
+)
 
 func check(batch path.Batch, recipe path.Recipe) error {
 	finiteAbove := func(value, floor float64) bool { return value > floor && !math.IsInf(value, 0) }
@@ -60,6 +72,8 @@ func check(batch path.Batch, recipe path.Recipe) error {
 		return fmt.Errorf("%d lags are below 0", recipe.Lags)
 	case batch.Channels < 1 && batch.Len() > 0:
 		return errors.New("the paths have no channels")
+	case batch.Channels > maxChannels:
+		return fmt.Errorf("%d channels are more than the limit of %d: are rows and columns swapped?", batch.Channels, maxChannels)
 	}
 	if width := recipe.Features(batch.Channels) + float64(recipe.Lags)*float64(batch.Channels); width > MaxWidth {
 		return fmt.Errorf("%.3g features for each case are more than the limit of %d: lower the depth, or use fewer channels or windows",
@@ -69,82 +83,51 @@ func check(batch path.Batch, recipe path.Recipe) error {
 }
 
 // Len is the number of cases.
-func (f *Features) Len() int { return f.batch.Len() }
+func (f *Features) Len() int { return f.cases }
 
 // Width is the number of features of a case: each window's terms, level 0 first and then in
 // shortlex order, and after them the lags.
-func (f *Features) Width() int {
-	return f.recipe.Windows.Count()*f.terms + f.recipe.Lags*f.batch.Channels
-}
+func (f *Features) Width() int { return f.width }
 
 // Fill writes cases lo..hi-1 to the rows of dst. Where peaks is not nil, peaks[i-lo] becomes the
-// largest weighted squared norm among case i's windows before normalising.
+// largest weighted squared norm among case i's windows before normalising. A case's features
+// depend on no point outside its span, and its bits on neither lo, hi nor the number of threads.
 func (f *Features) Fill(ctx context.Context, lo, hi int, dst dense.Matrix, peaks []float64) error {
-	return work.Each(ctx, hi-lo, func(_, i int) error {
-		row, count := dst.Row(i), f.recipe.Windows.Count()
-		p, peak, depth := f.batch.Case(lo+i, nil), 0.0, int(f.recipe.Depth)
-		for w := range count {
-			first, last := f.recipe.Windows.Cut(w, p.Len()-1)
-			window := f.recipe.Augment.Apply(p.Slice(first, last+1), nil)
-			s := row[w*f.terms:][:f.terms]
-			clear(s)
-			s[0] = 1
-			step, u, v := make([]float64, f.channels), make([]float64, f.terms), make([]float64, f.terms)
-			for t := 1; t < window.Len(); t++ {
-				for level := depth; level >= 1; level-- {
-					u = append(u[:0], 1)
-					for k := 1; k <= level; k++ {
-						for c := range step {
-							step[c] = (window.Point(t)[c] - window.Point(t - 1)[c]) / float64(level-k+1)
-						}
-						v = append(v[:0], levelOf(s, f.channels, k)...)
-						addOuter(v, u, step)
-						u, v = v, u
-					}
-					copy(levelOf(s, f.channels, level), u)
-				}
-			}
-			squares := make([]float64, depth+1)
-			for k := range squares {
-				for _, x := range levelOf(s, f.channels, k) {
-					squares[k] += f.recipe.Weights.At(k) * x * x
-				}
-			}
-			norm := func(x float64) (sum float64) {
-				for k := depth; k >= 0; k-- {
-					sum = sum*x + squares[k]
-				}
-				return sum
-			}
-			total, x := norm(1), 1.0
-			if !(total <= math.MaxFloat64) {
-				return ErrOverflow
-			}
-			peak = max(peak, total)
-			if f.recipe.Norm.Kind == path.Robust && total > f.recipe.Norm.C {
-				low, high, target := -720.0, 0.0, f.recipe.Norm.Target(total)
-				for range 64 {
-					if x = math.Exp((low + high) / 2); norm(x) > target {
-						high = (low + high) / 2
-					} else {
-						low = (low + high) / 2
-					}
-				}
-			}
-			for k, square := range squares {
-				factor := math.Sqrt(f.recipe.Weights.At(k)/float64(count)) * math.Pow(x, float64(k)/2)
-				if f.recipe.Norm.Kind == path.Level && square > 0 {
-					factor /= math.Sqrt(square)
-				}
-				for j := range levelOf(s, f.channels, k) {
-					levelOf(s, f.channels, k)[j] *= factor
-				}
-			}
-		}
-		f.batch.Lags(lo+i, row[count*f.terms:f.Width()])
-		if peaks != nil {
-			peaks[i] = peak
-		}
+	cases := hi - lo
+	if cases == 0 {
 		return nil
+	}
+	// The vector kernels check no bounds.
+	if dst.Stride < f.Width() || len(dst.Data) < (cases-1)*dst.Stride+f.Width() {
+		return fmt.Errorf("%d cases of %d features do not fit a matrix of %d × %d", cases, f.Width(), dst.Rows, dst.Cols)
+	}
+	p := f.plan()
+	size := p.taskSize(lo, hi)
+	ctx, meter := work.NewMeter(ctx, cases)
+	return work.Each(ctx, ceilDiv(cases, size), func(_, task int) error {
+		w := p.borrow(job{ctx, lo, dst, peaks})
+		defer w.release()
+		first := lo + task*size
+		last := min(first+size, hi)
+		defer meter.Add(last - first)
+		return w.fillCases(first, last)
 	})
+}
+
+// taskSize is the number of cases that a thread takes at a time. Small tasks balance the threads,
+// while large ones sort ragged cases into better groups, and let sliding windows share more.
+func (p *plan) taskSize(lo, hi int) int {
+	cases, tasks := hi-lo, 16*work.Workers()
+	if _, slides := p.runFrom(lo, lo+1); slides {
+		size := max(slideCases, 2*int(p.batch.Spans[lo].Len))
+		return roundUp(ceilDiv(cases, max(1, cases/size)), p.width)
+	}
+	if p.ragged {
+		tasks = 2 * work.Workers()
+	}
+	size := min(ceilDiv(cases, tasks), slideCases)
+	if cases < p.width*work.Workers() {
+		return roundUp(size, p.lanes)
+	}
+	return roundUp(size, p.width)
 }

@@ -1,6 +1,13 @@
 package signature
 
-import "siglab/sigcore/path"
+import (
+	"iter"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"siglab/sigcore/path"
+)
 
 // LevelStart is the index in a signature of the first term of a level.
 func LevelStart(channels, level int) int {
@@ -26,30 +33,54 @@ func Word(channels, index int) []int {
 }
 
 // wordIndex is the inverse of Word.
-func wordIndex(channels int, word []int) int {
-	index := 0
-	for _, letter := range word {
+func wordIndex(channels int, word []int) int { return extend(channels, 0, word) }
+
+// extend is the index of the word that continues the one at index with more letters.
+func extend(channels, index int, letters []int) int {
+	for _, letter := range letters {
 		index = index*channels + letter + 1
 	}
 	return index
 }
 
+// wordsOf yields the words of one level in order, with their indices. It reuses the slice.
+func wordsOf(channels, level int) iter.Seq2[int, []int] {
+	return func(yield func(int, []int) bool) {
+		word := make([]int, level)
+		for index, end := LevelStart(channels, level), LevelStart(channels, level+1); index < end && yield(index, word); index++ {
+			for at := level - 1; at >= 0; at-- {
+				if word[at]++; word[at] < channels {
+					break
+				}
+				word[at] = 0
+			}
+		}
+	}
+}
+
 // levelOf is a view of one level of a tensor.
-func levelOf[T any](tensor []T, channels, level int) []T {
+func levelOf[T any](terms []T, channels, level int) []T {
 	start := LevelStart(channels, level)
-	return tensor[start : start*channels+1]
+	return terms[start : start*channels+1]
 }
 
 // Concat is the truncated tensor product a ⊗ b. By Chen's identity, that of two signatures is
 // the signature of a's path followed by b's.
 func Concat(a, b []float64, channels int, depth path.Depth) []float64 {
-	product := make([]float64, LevelStart(channels, int(depth)+1))
-	for level := range int(depth) + 1 {
-		for left := range level + 1 {
-			addOuter(levelOf(product, channels, level), levelOf(a, channels, left), levelOf(b, channels, level-left))
+	product := slices.Clone(a[:LevelStart(channels, int(depth)+1)])
+	appendPath(product, b, channels, int(depth))
+	return product
+}
+
+// appendPath replaces a by a ⊗ b, from the top level down.
+func appendPath(a, b []float64, channels, depth int) {
+	for level := depth; level >= 0; level-- {
+		terms := levelOf(a, channels, level)
+		floats.Scale(b[0], terms)
+		for left := range level {
+			addOuter(terms, levelOf(a, channels, left), levelOf(b, channels, level-left))
 		}
 	}
-	return product
 }
 
 // addOuter adds the outer product of a and b to dst.
