@@ -2,7 +2,6 @@ package datasets
 
 import (
 	"io"
-	"math"
 	"strconv"
 
 	"siglab/datasets/limit"
@@ -42,7 +41,7 @@ func readArray(r io.Reader, size int64, o Options) (*Dataset, error) {
 	}
 	d.Channels, d.Records = unnamedChannels(channels), make([]Record, cases)
 	for i, size := 0, steps*channels; i < cases; i++ {
-		d.Records[i] = Record{ID: strconv.Itoa(i), Values: a.Values[i*size : (i+1)*size : (i+1)*size], Number: math.NaN()}
+		d.Records[i] = Record{ID: strconv.Itoa(i), Values: a.Values[i*size : (i+1)*size : (i+1)*size]}
 	}
 	return d, nil
 }

@@ -1,15 +1,17 @@
 package datasets
 
+import "siglab/datasets/stamp"
+
 // DateOrder says how to read a date such as 01/02/2024.
-type DateOrder uint8
+type DateOrder = stamp.Order
 
 const (
 	// AutoOrder leaves the order to the evidence of the whole column.
-	AutoOrder DateOrder = iota
+	AutoOrder = stamp.AnyOrder
 	// DayFirst reads it as 1 February.
-	DayFirst
+	DayFirst = stamp.DayFirst
 	// MonthFirst reads it as 2 January.
-	MonthFirst
+	MonthFirst = stamp.MonthFirst
 )
 
 // Decimal says how to read a number such as 1,234 or 1.234.
