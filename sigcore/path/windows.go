@@ -1,5 +1,7 @@
 package path
 
+import "math/bits"
+
 // WindowKind is a way to cut a path into windows.
 type WindowKind uint8
 
@@ -39,10 +41,8 @@ func (w Windows) Cut(i, steps int) (first, last int) {
 	case w.Kind == Suffix:
 		return steps - max(1, steps>>i), steps
 	}
-	parts := 1
-	for ; i >= parts; parts *= 2 {
-		i -= parts
-	}
-	first = i * steps / parts
-	return first, max(first+1, (i+1)*steps/parts)
+	halvings := bits.Len(uint(i+1)) - 1
+	part := i + 1 - 1<<halvings
+	first = part * steps >> halvings
+	return first, max(first+1, (part+1)*steps>>halvings)
 }

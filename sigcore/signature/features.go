@@ -101,14 +101,19 @@ func (f *Features) Fill(ctx context.Context, lo, hi int, dst dense.Matrix, peaks
 	if dst.Stride < f.Width() || len(dst.Data) < (cases-1)*dst.Stride+f.Width() {
 		return fmt.Errorf("%d cases of %d features do not fit a matrix of %d × %d", cases, f.Width(), dst.Rows, dst.Cols)
 	}
+	preferHugePages(dst.Data)
 	p := f.plan()
 	size := p.taskSize(lo, hi)
+	tasks := ceilDiv(cases, size)
+	// Tasks that run at the same time lie far apart, so that they do not fault on the same page.
+	regions := min(tasks, work.Workers())
+	perRegion := ceilDiv(tasks, regions)
 	ctx, meter := work.NewMeter(ctx, cases)
-	return work.Each(ctx, ceilDiv(cases, size), func(_, task int) error {
+	return work.Each(ctx, regions*perRegion, func(_, turn int) error {
+		first := min(lo+(turn%regions*perRegion+turn/regions)*size, hi)
+		last := min(first+size, hi)
 		w := p.borrow(job{ctx, lo, dst, peaks})
 		defer w.release()
-		first := lo + task*size
-		last := min(first+size, hi)
 		defer meter.Add(last - first)
 		return w.fillCases(first, last)
 	})

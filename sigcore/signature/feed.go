@@ -15,6 +15,8 @@ type stretch struct {
 	duration float64
 	// based says that the basepoint's step comes first.
 	based bool
+	// next is the start of the values that this lane will read after these.
+	next []float64
 }
 
 // setClock makes the clock run from 0 to 1 between two points.
@@ -45,7 +47,9 @@ type feed struct {
 	points, ticks []float64
 	// sources is where each lane's points are read, and staged is room for those that need a copy.
 	sources, staged [][]float64
-	counting        []float64
+	// counting is the source of an even clock, and zeros that of a lane with no steps left.
+	counting, zeros []float64
+	ahead           []*float64
 }
 
 func newFeed(p *plan) feed {
@@ -72,6 +76,7 @@ func newFeed(p *plan) feed {
 		fill(f.ticks[i*p.lanes:][:p.lanes], float64(i))
 	}
 	f.sources, f.staged = make([][]float64, p.lanes), make([][]float64, p.lanes)
+	f.zeros = make([]float64, points*f.states)
 	for lane := range f.staged {
 		f.staged[lane] = make([]float64, points*f.states)
 	}
@@ -81,7 +86,6 @@ func newFeed(p *plan) feed {
 // advance makes dst the signatures of the stretches, or with Lyndon words alone the part of them
 // that the tree holds. Lanes that run out of steps take steps of zero, which change nothing.
 func (w *workspace) advance(dst tensor, stretches []stretch) error {
-	clear(dst.data[dst.pitch:])
 	f := &w.feed
 	for lane := 0; lane < len(stretches); lane += w.lanes {
 		vector := stretches[lane:min(lane+w.lanes, len(stretches))]
@@ -93,18 +97,32 @@ func (w *workspace) advance(dst tensor, stretches []stretch) error {
 		if vector[0].based {
 			extra = 1
 		}
-		blocks := ceilDiv(steps*f.spacing, blockSteps)
-		for done := 0; done < steps || extra > 0; blocks-- {
+		// Even a lone point takes a step, since the first block is what clears dst.
+		steps = max(1, steps)
+		for done, blocks := 0, ceilDiv(steps, blockSteps/f.spacing); blocks > 0; blocks-- {
 			if err := w.ctx.Err(); err != nil {
 				return err
 			}
-			block := ceilDiv(steps-done, max(1, blocks))
+			block := ceilDiv(steps-done, blocks)
 			f.load(vector, done, block, extra)
-			w.horner(w.tree.ops, dst.from(lane), f.streams, w.channels, extra+block*f.spacing)
+			f.lookAhead(vector, block*f.spacing)
+			w.horner(w.tree.ops, dst.from(lane), f.streams, f.ahead, w.channels, extra+block*f.spacing, done == 0)
 			done, extra = done+block, 0
 		}
 	}
 	return nil
+}
+
+// lookAhead picks what Horner's scheme fetches into the cache while it computes: a vector's worth
+// of each lane's next case for each step.
+func (f *feed) lookAhead(vector []stretch, steps int) {
+	f.ahead = f.ahead[:0]
+	for lane := range vector {
+		if s := &vector[lane]; len(s.next) > 0 {
+			f.ahead, s.next = append(f.ahead, &s.next[0]), s.next[min(len(s.next), steps*f.lanes):]
+		}
+	}
+	f.ahead = append(f.ahead, &f.streams[0])
 }
 
 // load fills the channels' streams with the steps of a block, after any extra one from the basepoint.
@@ -119,12 +137,9 @@ func (f *feed) load(vector []stretch, done, block, extra int) {
 		}
 		for lane := range vector {
 			if s := &vector[lane]; s.based {
-				f.writeStep(tensor{f.streams[lane:], pitch}, s.values[s.first*f.inputs:][:f.inputs], s.origin, true, true)
+				f.writeBasepoints(tensor{f.streams[lane:], pitch}, s.values[s.first*f.inputs:][:f.inputs], s.origin)
 			}
 		}
-	}
-	if block == 0 {
-		return
 	}
 	if f.lead > 0 {
 		clock := f.loadClock(vector, done, block)
@@ -138,20 +153,26 @@ func (f *feed) load(vector []stretch, done, block, extra int) {
 	}
 }
 
-// writeStep writes the scaled step from one point, where nil is zero, to another. It goes to the
-// first lane of dst, in the rows of the lead's values and of the lag's, or is zero there.
-func (f *feed) writeStep(dst tensor, to, from []float64, lead, lag bool) {
-	for c, value := range to {
-		if from != nil {
-			value -= from[c]
-		}
-		value *= f.gains[c*f.lanes]
-		for half, moves := range []bool{lead, lag}[:f.spacing] {
-			at := (f.lead + half*f.states + c) * dst.pitch
-			if dst.data[at] = 0; moves {
-				dst.data[at] = value
+// writeSteps writes the scaled steps from some points, where nil is zero, to as many others. They
+// go to the first lanes of dst, in the rows of the lead's values (half 0) or of the lag's (half 1).
+func (f *feed) writeSteps(dst tensor, half int, to, from []float64) {
+	inputs := f.inputs
+	for c := range inputs {
+		row, gain := dst.data[(f.lead+half*f.states+c)*dst.pitch:], f.gains[c*f.lanes]
+		for lane, at := 0, c; at < len(to); lane, at = lane+1, at+inputs {
+			step := to[at]
+			if from != nil {
+				step -= from[at]
 			}
+			row[lane] = step * gain
 		}
+	}
+}
+
+// writeBasepoints is writeSteps from origins to first points, which the lead and the lag take together.
+func (f *feed) writeBasepoints(dst tensor, points, origins []float64) {
+	for half := range f.spacing {
+		f.writeSteps(dst, half, points, origins)
 	}
 }
 
@@ -195,13 +216,14 @@ func (f *feed) loadPoints(vector []stretch, done, block int) {
 func (f *feed) transpose(vector []stretch, done, block, size int, read func(s *stretch, lane, first, last int) []float64) []float64 {
 	count := max((block+1)*size, f.lanes)
 	for lane := range f.sources {
-		if lane >= len(vector) {
-			f.sources[lane] = f.sources[0]
+		if lane >= len(vector) || vector[lane].first+done >= vector[lane].last {
+			f.sources[lane] = f.zeros
 			continue
 		}
 		s := &vector[lane]
-		source := read(s, lane, min(s.first+done, s.last), min(s.first+done+block, s.last))
-		if len(source) < count {
+		source := read(s, lane, s.first+done, min(s.first+done+block, s.last))
+		// What is read only to make up a vector is never used.
+		if len(source) < (block+1)*size || cap(source) < count {
 			staged := f.staged[lane][:count]
 			for at := copy(staged, source); at < count; {
 				at += copy(staged[at:], staged[len(source)-size:at])

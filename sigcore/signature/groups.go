@@ -11,6 +11,9 @@ import (
 // on the case's clock. Its power at the greatest depth is far from underflow.
 const minTimeShare = 1e-9
 
+// maxAheadValues is how much of a case is fetched ahead. The processor sees a longer one coming.
+const maxAheadValues = 1024
+
 // route is how a case's windows are computed. The cases of a group share one.
 type route uint8
 
@@ -54,7 +57,7 @@ func (w *workspace) fillCases(lo, hi int) error {
 		for route&split == 0 && size < min(w.width, len(pending)) && pending[size].route == route {
 			size++
 		}
-		if err := w.fillGroup(pending[:size], route); err != nil {
+		if err := w.fillGroup(pending[:size], pending[min(w.lanes, len(pending)):], route); err != nil {
 			return err
 		}
 		pending = pending[size:]
@@ -81,11 +84,8 @@ func (w *workspace) nests(i, steps int) bool {
 			return false
 		}
 	}
-	if !w.recipe.Augment.Has(path.Time) || w.batch.Paths[w.batch.Spans[i].Path].Times == nil {
-		return true
-	}
-	times := w.batch.Raw(i).Times
-	for window := shortest; window < w.windows; window++ {
+	times := w.times(i)
+	for window := shortest; times != nil && window < w.windows; window++ {
 		if first, last := windows.Cut(window, steps); times[last]-times[first] < minTimeShare*(times[steps]-times[0]) {
 			return false
 		}
@@ -93,13 +93,19 @@ func (w *workspace) nests(i, steps int) bool {
 	return true
 }
 
-func (w *workspace) fillGroup(group []entry, route route) error {
+// fillGroup computes a group. later is the cases from its second vector on, which it fetches ahead.
+func (w *workspace) fillGroup(group, later []entry, route route) error {
 	w.cases = w.cases[:0]
 	for lane, e := range group {
 		w.cases = append(w.cases, e.index)
-		raw, s := w.batch.Raw(e.index), &w.stretches[lane]
-		s.values, s.times, s.origin, s.steps, s.based = raw.Values, raw.Times, w.batch.Origin(e.index), e.steps, false
+		s := &w.stretches[lane]
+		s.values, s.times, s.origin = w.values(e.index), w.times(e.index), w.batch.Origin(e.index)
+		s.steps, s.based = e.steps, false
 		s.setClock(0, e.steps)
+		if s.next = nil; lane < len(later) {
+			next := w.values(later[lane].index)
+			s.next = next[:min(len(next), maxAheadValues)]
+		}
 	}
 	w.emitLags()
 	g := grouped{w, w.stretches[:len(group)], route&split != 0}
@@ -111,6 +117,21 @@ func (w *workspace) fillGroup(group []entry, route route) error {
 		return g.suffixes()
 	}
 	return g.halves(0, 0)
+}
+
+// values is the raw points of case i.
+func (p *plan) values(i int) []float64 {
+	span := p.batch.Spans[i]
+	return p.batch.Paths[span.Path].Values[int(span.First)*p.batch.Channels:][:int(span.Len)*p.batch.Channels]
+}
+
+// times is the stamps of case i, or nil where it has none or the recipe has no use for them.
+func (p *plan) times(i int) []float64 {
+	span := p.batch.Spans[i]
+	if times := p.batch.Paths[span.Path].Times; times != nil && p.recipe.Augment.Has(path.Time) {
+		return times[span.First:][:span.Len]
+	}
+	return nil
 }
 
 // grouped is a workspace with a group of cases in its lanes.
@@ -201,7 +222,7 @@ func (g grouped) finishNested(window int, body tensor) error {
 	for lane := range g.members {
 		s := &g.members[lane]
 		first, last := g.recipe.Windows.Cut(window, s.steps)
-		g.setFrame(lane, s.duration/s.elapsed(first, last), s.values[first*inputs:][:inputs], s.origin)
+		g.setFrame(lane, 1, s.duration/s.elapsed(first, last), s.values[first*inputs:], s.origin)
 	}
 	return g.finish(window, body)
 }

@@ -130,10 +130,17 @@ func (t *tree) newStreams(lanes int) []float64 {
 	return streams
 }
 
-// horner takes the first vector of state through the steps in the channels' streams.
-func horner(ops []op, state tensor, streams []float64, channels, steps int) {
+// horner takes the first vector of state through the steps in the channels' streams. If fresh,
+// it starts from the empty path. The vector kernels also fetch memory: one address of the unnamed
+// list for each operation, and the last for all that remain.
+func horner(ops []op, state tensor, streams []float64, _ []*float64, channels, steps int, fresh bool) {
 	stream := func(i int32) []float64 { return streams[int(i)*streamSteps:][:steps] }
 	var before, partials [streamSteps]float64
+	if fresh {
+		for _, o := range ops {
+			o.clear(state, channels)
+		}
+	}
 	for _, o := range ops {
 		if o.rows == 0 {
 			term, step := &state.data[int(o.word)*state.pitch], stream(o.letter)
@@ -150,6 +157,17 @@ func horner(ops []op, state tensor, streams []float64, channels, steps int) {
 			}
 			leaves := state.from((int(o.target) + int(i)*channels) * state.pitch)
 			advanceLeaves(leaves, int(o.columns), partials[:steps], streams[int(o.column)*streamSteps:])
+		}
+	}
+}
+
+// clear zeroes the terms that an operation advances.
+func (o op) clear(state tensor, channels int) {
+	state.data[int(o.word)*state.pitch] = 0
+	for i := range int(o.rows) {
+		state.data[(int(o.word)+i)*state.pitch] = 0
+		for j := range int(o.columns) {
+			state.data[(int(o.target)+i*channels+j)*state.pitch] = 0
 		}
 	}
 }

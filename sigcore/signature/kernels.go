@@ -49,7 +49,7 @@ func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }
 type kernels struct {
 	lanes, registers int
 
-	horner      func(ops []op, state tensor, streams []float64, channels, steps int)
+	horner      func(ops []op, state tensor, streams []float64, ahead []*float64, channels, steps int, fresh bool)
 	combine     func(sums []sum, pairs []pair, dst, x, y tensor, width int)
 	gather      func(dst []float64, sources [][]float64, count int)
 	differences func(streams, points, gains []float64, spacing, steps int)

@@ -16,7 +16,7 @@ func kernelsFor(level simd.Level) kernels {
 	return portableKernels()
 }
 
-func hornerAVX2(ops []op, state tensor, streams []float64, channels, steps int)
+func hornerAVX2(ops []op, state tensor, streams []float64, ahead []*float64, channels, steps int, fresh bool)
 func combineAVX2(sums []sum, pairs []pair, dst, x, y tensor, width int)
 func gatherAVX2(dst []float64, sources [][]float64, count int)
 func differencesAVX2(streams, points, gains []float64, spacing, steps int)
@@ -26,7 +26,7 @@ func squaresAVX2(dst, terms tensor, weights []float64, channels, width int)
 func dilateAVX2(factors, squares tensor, scales []float64, width int)
 func equaliseAVX2(factors, squares tensor, scales []float64, width int)
 
-func hornerAVX512(ops []op, state tensor, streams []float64, channels, steps int)
+func hornerAVX512(ops []op, state tensor, streams []float64, ahead []*float64, channels, steps int, fresh bool)
 func combineAVX512(sums []sum, pairs []pair, dst, x, y tensor, width int)
 func gatherAVX512(dst []float64, sources [][]float64, count int)
 func differencesAVX512(streams, points, gains []float64, spacing, steps int)

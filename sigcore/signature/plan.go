@@ -18,8 +18,8 @@ const (
 	maxLyndonDepth = 8
 	// minLyndonSteps is the size of batch that repays the listing of those identities.
 	minLyndonSteps = 4096
-	// cachedValues is what a tensor may hold and still leave room in the first cache.
-	cachedValues = 6144
+	// cachedValues is what a tensor may hold and still leave room in the second cache.
+	cachedValues = 1 << 15
 )
 
 // plan is how a batch's features are computed. Every choice in it follows from the recipe and the
@@ -103,5 +103,5 @@ func newPlan(batch path.Batch, recipe path.Recipe, level simd.Level, choice word
 // lyndonPays says whether the steps saved outweigh recovering the other words once for each window.
 func (p *plan) lyndonPays() bool {
 	steps := p.recipe.Augment.Points(p.steps)
-	return p.depth > 1 && p.depth <= maxLyndonDepth && steps >= minLyndonSteps && steps >= 3*p.depth*p.batch.Len()
+	return p.depth > 1 && p.depth <= maxLyndonDepth && steps >= minLyndonSteps && steps >= 2*p.depth*p.batch.Len()
 }

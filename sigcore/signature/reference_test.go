@@ -19,14 +19,19 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// rowsOf is every case's features.
-func rowsOf(t testing.TB, batch path.Batch, recipe path.Recipe) dense.Matrix {
+// fillAll is every case's features and peak.
+func fillAll(t testing.TB, f *Features) (dense.Matrix, []float64) {
 	t.Helper()
-	f := must(New(batch, recipe))
-	rows := dense.New(f.Len(), f.Width())
-	if err := f.Fill(t.Context(), 0, f.Len(), rows, nil); err != nil {
+	rows, peaks := dense.New(f.Len(), f.Width()), make([]float64, f.Len())
+	if err := f.Fill(t.Context(), 0, f.Len(), rows, peaks); err != nil {
 		t.Fatal(err)
 	}
+	return rows, peaks
+}
+
+func rowsOf(t testing.TB, batch path.Batch, recipe path.Recipe) dense.Matrix {
+	t.Helper()
+	rows, _ := fillAll(t, must(New(batch, recipe)))
 	return rows
 }
 

@@ -17,8 +17,8 @@ const (
 	slideCases = 256
 	// minRun is the length of run below which tables are never considered.
 	minRun = 16
-	// maxSlideValues bounds the size of a table.
-	maxSlideValues = 1 << 21
+	// maxSlideValues bounds the size of a table: beyond the caches, tables lose.
+	maxSlideValues = 1 << 19
 )
 
 // slide is the table for one length.
@@ -44,14 +44,13 @@ func (p *plan) runFrom(lo, hi int) (end int, slides bool) {
 	for start > 0 && end-start < slideCases && p.follows(start) {
 		start--
 	}
-	return min(end, hi), p.slidePays(p.batch.Spans[lo], min(end-start, slideCases))
+	return min(end, hi), p.slidePays(lo, min(end-start, slideCases))
 }
 
-// slidePays compares the cycles for a run's tables with those for its cases one by one.
-func (p *plan) slidePays(span path.Span, cases int) bool {
-	steps := int(span.Len) - 1
-	if cases < minRun || steps < 2 || !p.shares || p.terms*(slideCases+steps) > maxSlideValues ||
-		p.recipe.Augment.Has(path.Time) && p.batch.Paths[span.Path].Times != nil {
+// slidePays compares the cycles for the tables of case i's run with those for its cases one by one.
+func (p *plan) slidePays(i, cases int) bool {
+	steps := int(p.batch.Spans[i].Len) - 1
+	if cases < minRun || steps < 2 || !p.shares || p.terms*(slideCases+steps) > maxSlideValues || p.times(i) != nil {
 		return false
 	}
 	chen := 3 * len(p.products().chen.pairs)
@@ -132,12 +131,11 @@ func (w *workspace) singleSteps(points path.Path) {
 	width := roundUp(steps, 4*w.lanes)
 	for half := range spacing {
 		table := w.slides[half].tensor
+		clear(table.data[table.pitch:][:w.channels*table.pitch])
 		if w.recipe.Augment.Has(path.Time) {
 			fill(table.row(1, steps), 1/float64(spacing))
 		}
-		for t := range steps {
-			w.feed.writeStep(table.from(table.pitch+t), points.Point(t+1), points.Point(t), half == 0, half == 1)
-		}
+		w.feed.writeSteps(table.from(table.pitch), half, points.Values[points.Channels:], points.Values)
 		w.run(w.products().segment, table, table, table, width)
 	}
 	if lead := w.slides[0].tensor; spacing > 1 {
@@ -149,11 +147,12 @@ func (w *workspace) singleSteps(points path.Path) {
 func (w *workspace) finishSliding(lo, hi, window int, bodies tensor, points path.Path, steps int) error {
 	rate := 1 / float64(steps)
 	for first := lo; first < hi; first += w.width {
-		w.cases = w.cases[:0]
-		for i := first; i < min(first+w.width, hi); i++ {
-			w.setFrame(i-first, rate, points.Point(i-lo), w.batch.Origin(i))
-			w.cases = append(w.cases, i)
+		last := min(first+w.width, hi)
+		w.cases = w.cases[:last-first]
+		for lane := range w.cases {
+			w.cases[lane] = first + lane
 		}
+		w.setFrame(0, last-first, rate, points.Values[(first-lo)*points.Channels:], w.batch.Slice(first, last).Origins)
 		if err := w.finish(window, bodies.from(first-lo)); err != nil {
 			return err
 		}

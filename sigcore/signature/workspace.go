@@ -76,15 +76,15 @@ func (w *workspace) needFrame() {
 	}
 }
 
-// setFrame says, for one lane, how much faster the window's clock runs than its body's, and
-// from where the basepoint steps to its first point.
-func (w *workspace) setFrame(lane int, rate float64, point, origin []float64) {
+// setFrame says, for some lanes from the given one on, how much faster their window's clock runs
+// than its body's, and from which origins the basepoint steps to which first points.
+func (w *workspace) setFrame(lane, lanes int, rate float64, points, origins []float64) {
 	level := w.frame.from(w.frame.pitch + lane)
 	if w.recipe.Augment.Has(path.Time) {
-		level.data[0] = rate
+		fill(level.data[:lanes], rate)
 	}
 	if w.recipe.Augment.Has(path.Basepoint) {
-		w.feed.writeStep(level, point, origin, true, true)
+		w.feed.writeBasepoints(level, points[:lanes*w.batch.Channels], origins)
 	}
 }
 
@@ -139,16 +139,16 @@ func (w *workspace) emitLags() {
 	}
 	for _, i := range w.cases {
 		dst := w.dst.Data[(i-w.lo)*w.dst.Stride+first:][:lags*w.batch.Channels]
-		span := w.batch.Spans[i]
-		if w.batch.Channels > 1 || lags < w.lanes || lags > int(span.Len) {
+		values := w.values(i)
+		if w.batch.Channels > 1 || lags < w.lanes || lags > len(values) {
 			w.batch.Lags(i, dst)
 			continue
 		}
-		end, origin := int(span.First+span.Len), 0.0
+		origin := 0.0
 		if w.batch.Origins != nil {
 			origin = w.batch.Origins[i]
 		}
-		w.place(dst, w.batch.Paths[span.Path].Values[end-lags:end], origin, w.feed.gains[0])
+		w.place(dst, values[len(values)-lags:], origin, w.feed.gains[0])
 	}
 }
 

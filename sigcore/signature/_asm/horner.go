@@ -27,12 +27,24 @@ const (
 type machine struct {
 	*generator
 	op, state, pitch, streams reg.Register
+	// ahead points into the list of addresses to fetch.
+	ahead reg.Register
+	// kept is a vector on the stack that masks the terms as they are loaded: zero for a fresh start.
+	kept Mem
 }
 
 func (g *generator) horner() {
-	g.function("horner", "ops []byte, state "+tensorType+", streams []float64, channels, steps int", func() {
-		m := machine{generator: g, op: base("ops"), streams: base("streams")}
+	g.function("horner", "ops []byte, state "+tensorType+", streams []float64, ahead []*float64, channels, steps int, fresh bool", func() {
+		m := machine{generator: g, op: base("ops"), streams: base("streams"), ahead: base("ahead"), kept: AllocLocal(g.Bytes)}
 		m.state, m.pitch = tensor("state")
+		mask, lastAhead := GP64(), AllocLocal(8)
+		XORQ(mask, mask)
+		Load(Param("fresh"), mask.As8())
+		DECQ(mask)
+		VMOVUPD(g.spread(mask), m.kept)
+		end := integer(Param("ahead").Len())
+		LEAQ(element(m.ahead, end).Offset(-8), end)
+		MOVQ(end, lastAhead)
 		// The order of the shapes is that of their 16-bit codes.
 		var shapes [][2]int
 		for outputs := range maxDepth {
@@ -49,6 +61,9 @@ func (g *generator) horner() {
 			m.dispatch(code, shapes, next)
 			Label(next)
 			ADDQ(U32(opBytes), m.op)
+			ADDQ(U32(8), m.ahead)
+			CMPQ(m.ahead, lastAhead)
+			CMOVQHI(lastAhead, m.ahead)
 		})
 	})
 }
@@ -83,8 +98,11 @@ func (m machine) stream(field int, offset reg.Register) func(i int) Mem {
 
 // overSteps runs body for each step of the block.
 func (m machine) overSteps(offset reg.Register, body func()) {
+	ahead := GP64()
+	MOVQ(at(m.ahead, 0), ahead)
 	XORQ(offset, offset)
 	m.repeat(integer(Param("steps")), func() {
+		PREFETCHT1(Mem{Base: ahead, Index: offset, Scale: 1})
 		body()
 		ADDQ(U32(m.Bytes), offset)
 	})
@@ -94,7 +112,8 @@ func (m machine) branch(outputs int) {
 	offset := GP64()
 	parent, letter, target := m.stream(opParent, offset), m.stream(opLetter, offset), m.stream(opTarget, offset)
 	word := at(row(at(m.op, opWord), m.state, m.pitch), 0)
-	term := m.load(word)
+	term := m.load(m.kept)
+	VANDPD(word, term, term)
 	// Constants that no register can hold are on the stack.
 	inverses := make([]Op, outputs+1)
 	for n := 2; n <= outputs; n++ {
@@ -140,7 +159,11 @@ func (m machine) tile(rows, columns int) {
 			ADDQ(m.pitch, address)
 		}
 	}
-	load := func(v *reg.VecVirtual, home Mem) { *v = m.load(home) }
+	kept := m.load(m.kept)
+	load := func(v *reg.VecVirtual, home Mem) {
+		*v = m.Vector()
+		VANDPD(home, kept, *v)
+	}
 	store := func(v *reg.VecVirtual, home Mem) { VMOVUPD(*v, home) }
 
 	eachTerm(load)

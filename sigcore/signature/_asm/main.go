@@ -133,8 +133,14 @@ func (g *generator) load(source Op) reg.VecVirtual {
 }
 
 func (g *generator) constant(value float64) reg.VecVirtual {
-	bits, low := GP64(), XMM()
+	bits := GP64()
 	MOVQ(U64(math.Float64bits(value)), bits)
+	return g.spread(bits)
+}
+
+// spread is a new register with the same 64 bits in every lane.
+func (g *generator) spread(bits reg.Register) reg.VecVirtual {
+	low := XMM()
 	VMOVQ(bits, low)
 	return g.Broadcast(low)
 }

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package signature
+
+func preferHugePages([]float64) {}
