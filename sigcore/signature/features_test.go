@@ -60,6 +60,18 @@ func TestBitsDependOnNeitherThreadsNorBlocks(t *testing.T) {
 	}
 }
 
+func TestARunLongerThanATableSlidesInParts(t *testing.T) {
+	batch, recipe := series(newRandom(1), 1300, 20, 1), windowed(3, 0)
+	f := must(New(batch, recipe))
+	got := dense.New(f.Len(), f.Width())
+	if err := f.plan().borrow(job{ctx: t.Context(), dst: got}).fillCases(0, f.Len()); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(got.Data, rowsOf(t, batch, recipe).Data) {
+		t.Error("one task gives other bits")
+	}
+}
+
 func TestACaseSeesNothingOutsideItsSpan(t *testing.T) {
 	for _, s := range scenarios() {
 		want, i := rowsOf(t, s.batch, s.recipe), s.batch.Len()*2/3

@@ -1,5 +1,7 @@
 package signature
 
+import "unsafe"
+
 // A step Δ multiplies the signature S by exp(Δ). For a word w of k letters that ends in a, and
 // each level n ≥ k, Horner's scheme has the partial sum
 //
@@ -134,31 +136,31 @@ func (t *tree) newStreams(lanes int) []float64 {
 // it starts from the empty path. The vector kernels also fetch memory: one address of the unnamed
 // list for each operation, and the last for all that remain.
 func horner(ops []op, state tensor, streams []float64, _ []*float64, channels, steps int, fresh bool) {
-	stream := func(i int32) []float64 { return streams[int(i)*streamSteps:][:steps] }
-	var before, partials [streamSteps]float64
 	if fresh {
 		for _, o := range ops {
 			o.clear(state, channels)
 		}
 	}
-	for _, o := range ops {
+	var scratch stream
+	all := streamList(streams)
+	for i := range ops {
+		o := &ops[i]
 		if o.rows == 0 {
-			term, step := &state.data[int(o.word)*state.pitch], stream(o.letter)
-			*term = accumulate(*term, before[:], stream(o.parent), step)
-			for n := range int32(o.columns) {
-				partialSums(stream(o.target+n), before[:], stream(o.parent+n+1), step, 1/float64(n+1))
-			}
-			continue
+			o.branch(&state.data[int(o.word)*state.pitch], all, &scratch, steps)
 		}
-		for i := range int32(o.rows) {
-			term := &state.data[int(o.word+i)*state.pitch]
-			if after := advanceWord(*term, partials[:steps], stream(o.parent), stream(o.parent+1), stream(o.letter+i)); o.stores {
-				*term = after
-			}
-			leaves := state.from((int(o.target) + int(i)*channels) * state.pitch)
-			advanceLeaves(leaves, int(o.columns), partials[:steps], streams[int(o.column)*streamSteps:])
+		for row := range int32(o.rows) {
+			leaves := tensor{state.data[(int(o.target)+int(row)*channels)*state.pitch:], state.pitch}
+			o.tileRow(row, &state.data[int(o.word+row)*state.pitch], leaves, all, &scratch, steps)
 		}
 	}
+}
+
+// stream is one lane's values over a block. Its fixed size spares the loops their bounds checks.
+type stream = [streamSteps]float64
+
+// streamList views the streams of a single lane.
+func streamList(streams []float64) []stream {
+	return unsafe.Slice((*stream)(streams), len(streams)/streamSteps)
 }
 
 // clear zeroes the terms that an operation advances.
@@ -172,65 +174,62 @@ func (o op) clear(state tensor, channels int) {
 	}
 }
 
-// accumulate adds parent × step to a term, and records its value before each step.
-func accumulate(term float64, before, parent, step []float64) float64 {
-	before, parent = before[:len(step)], parent[:len(step)]
-	for t, delta := range step {
-		before[t] = term
-		term += parent[t] * delta
+// branch advances a word. It has no streams to write or at least two, and the first two are made
+// while the term's own chain of additions is under way.
+func (o *op) branch(term *float64, streams []stream, before *stream, steps int) {
+	value, deltas := *term, streams[o.letter][:steps]
+	if o.columns == 0 {
+		own := &streams[o.parent]
+		for t, delta := range deltas {
+			value += own[t] * delta
+		}
+		*term = value
+		return
 	}
-	return term
+	parent, target := (*[3]stream)(streams[o.parent:]), (*[2]stream)(streams[o.target:])
+	for t, delta := range deltas {
+		before[t] = value
+		target[0][t] = value + parent[1][t]*delta
+		target[1][t] = (value + parent[2][t]*delta) / 2
+		value += parent[0][t] * delta
+	}
+	*term = value
+	for n := int32(3); n <= int32(o.columns); n++ {
+		parent, target, scale := &streams[o.parent+n], &streams[o.target+n-1], 1/float64(n)
+		for t, delta := range deltas {
+			target[t] = (before[t] + parent[t]*delta) * scale
+		}
+	}
 }
 
-func partialSums(dst, before, parent, step []float64, scale float64) {
-	dst, before, parent = dst[:len(step)], before[:len(step)], parent[:len(step)]
-	for t, delta := range step {
-		dst[t] = (before[t] + parent[t]*delta) * scale
+// tileRow advances one word of a tile with three of its leaves, and the others four at a time.
+// Sums beyond the last leaf are dropped: they cost nothing while the others wait on their additions.
+func (o *op) tileRow(row int32, term *float64, leaves tensor, streams []stream, partials *stream, steps int) {
+	var sums [maxColumns + 3]float64
+	columns := int(o.columns)
+	for j := range columns {
+		sums[j] = leaves.data[j*leaves.pitch]
 	}
-}
-
-// advanceWord is accumulate and partialSums in one pass, for a word with a single stream.
-func advanceWord(term float64, partials, own, above, step []float64) float64 {
-	own, above, step = own[:len(partials)], above[:len(partials)], step[:len(partials)]
-	for t, delta := range step {
-		partials[t] = term + above[t]*delta
-		term += own[t] * delta
+	value, a, b, c := *term, sums[0], sums[1], sums[2]
+	parent, deltas := (*[2]stream)(streams[o.parent:]), (*[3]stream)(streams[o.column:])
+	for t, delta := range streams[o.letter+row][:steps] {
+		partial := value + parent[1][t]*delta
+		value += parent[0][t] * delta
+		partials[t], a, b, c = partial, a+partial*deltas[0][t], b+partial*deltas[1][t], c+partial*deltas[2][t]
 	}
-	return term
-}
-
-// advanceLeaves adds to each leaf the inner product of partials and its column's stream.
-func advanceLeaves(leaves tensor, columns int, partials, streams []float64) {
-	if len(partials) > streamSteps {
-		panic("signature: block too long")
-	}
-	at, pitch := 0, leaves.pitch
-	for ; columns >= 4; columns, at, streams = columns-4, at+4*pitch, streams[4*streamSteps:] {
-		steps := (*[4 * streamSteps]float64)(streams)
-		a, b, c, d := leaves.data[at], leaves.data[at+pitch], leaves.data[at+2*pitch], leaves.data[at+3*pitch]
-		for t, partial := range partials {
-			a += partial * steps[t]
-			b += partial * steps[t+streamSteps]
-			c += partial * steps[t+2*streamSteps]
-			d += partial * steps[t+3*streamSteps]
+	sums[0], sums[1], sums[2] = a, b, c
+	for j := 3; j < columns; j += 4 {
+		deltas, four := (*[4]stream)(streams[int(o.column)+j:]), (*[4]float64)(sums[j:])
+		a, b, c, d := four[0], four[1], four[2], four[3]
+		for t, partial := range partials[:steps] {
+			a, b, c, d = a+partial*deltas[0][t], b+partial*deltas[1][t], c+partial*deltas[2][t], d+partial*deltas[3][t]
 		}
-		leaves.data[at], leaves.data[at+pitch], leaves.data[at+2*pitch], leaves.data[at+3*pitch] = a, b, c, d
+		*four = [4]float64{a, b, c, d}
 	}
-	if columns >= 2 {
-		steps := (*[2 * streamSteps]float64)(streams)
-		a, b := leaves.data[at], leaves.data[at+pitch]
-		for t, partial := range partials {
-			a += partial * steps[t]
-			b += partial * steps[t+streamSteps]
-		}
-		leaves.data[at], leaves.data[at+pitch] = a, b
-		columns, at, streams = columns-2, at+2*pitch, streams[2*streamSteps:]
+	for j := range columns {
+		leaves.data[j*leaves.pitch] = sums[j]
 	}
-	if columns == 1 {
-		steps, a := (*[streamSteps]float64)(streams), leaves.data[at]
-		for t, partial := range partials {
-			a += partial * steps[t]
-		}
-		leaves.data[at] = a
+	if o.stores {
+		*term = value
 	}
 }

@@ -162,7 +162,7 @@ func TestRecoveredWordsKeepTheirDigits(t *testing.T) {
 	for i := range 50 {
 		line.Values = append(line.Values, 1e6*float64(i)/49, 1e-6*float64(i)/49)
 	}
-	for depth, tolerance := range map[path.Depth]float64{4: 1e-13, 6: 1e-12, maxLyndonDepth: 1e-9} {
+	for depth, tolerance := range map[path.Depth]float64{4: 1e-13, 6: 1e-12, maxLyndonDepth: 1e-10} {
 		rows, _ := fillAll(t, forced(path.Whole([]path.Path{line}), path.Recipe{Depth: depth}, simd.Best(), lyndonWords))
 		worst := 0.0
 		for index, got := range rows.Data {

@@ -101,4 +101,7 @@ func TestBracketsAreNotWords(t *testing.T) {
 	}
 	got := []float64{byName["2"], byName["[1,2]"], byName["[1,[1,2]]"], byName["[[1,3],2]"], byName["[1,[2,3]]"]}
 	near(t, "brackets", got, []float64{1, 1. / 2, 1. / 12, 1. / 6, 1. / 3}, 1e-14)
+	if named := Bracket([]int{0, 2, 1}, []string{"t", "u", "v"}); named != "[[t,v],u]" {
+		t.Errorf("got %s", named)
+	}
 }
