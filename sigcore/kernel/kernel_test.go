@@ -240,6 +240,29 @@ func TestNearlyEqualPathsGiveASymmetricSemiDefiniteMatrix(t *testing.T) {
 	}
 }
 
+func TestLevelNormLeavesAVanishingLevelAtZero(t *testing.T) {
+	loops := walks(12, 5, 9, 30, 2, 1)
+	for _, p := range loops {
+		copy(p.Point(p.Len()-1), p.Point(0))
+	}
+	// Level 2 of a loop in the plane is its signed area, so normalised ones have the product ±1.
+	for _, k := range gramOf(t, loops, path.Recipe{Depth: 2, Norm: path.Norm{Kind: path.Level}}).Data {
+		if !(math.Abs(math.Abs(k-1)-1) < 1e-9) {
+			t.Fatalf("got %v, want 0 or 2", k)
+		}
+	}
+}
+
+func TestNoCasesAndSinglePoints(t *testing.T) {
+	for _, recipe := range everyKind {
+		recipe.Augment, recipe.Lags = 0, 0
+		if gram := gramOf(t, nil, recipe); gram.Rows != 0 {
+			t.Errorf("no cases gave %v", gram)
+		}
+		agree(t, gramOf(t, walks(13, 3, 1, 1, 2, 1), recipe), func(_, _ int) float64 { return 1 }, 0)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	line := func(values ...float64) path.Batch { return path.Whole([]path.Path{{Values: values, Channels: 2}}) }
 	short := line(0, 0, 1, 1)

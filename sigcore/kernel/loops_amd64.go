@@ -44,6 +44,9 @@ func depth5AVX2(tile [][8]float64, row [][8]float64, column [][8]float64, rows i
 func depth6AVX2(tile [][8]float64, row [][8]float64, column [][8]float64, rows int, cols int)
 
 //go:noescape
+func executeAVX2(code [][4]int32, slots [][8]float64)
+
+//go:noescape
 func sharedProductsAVX512(tile [][8]float64, x []float64, y [][8]float64, rows int, cols int, channels int)
 
 //go:noescape
@@ -81,3 +84,6 @@ func depth5AVX512(tile [][8]float64, row [][8]float64, column [][8]float64, rows
 
 //go:noescape
 func depth6AVX512(tile [][8]float64, row [][8]float64, column [][8]float64, rows int, cols int)
+
+//go:noescape
+func executeAVX512(code [][4]int32, slots [][8]float64)

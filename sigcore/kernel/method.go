@@ -13,7 +13,7 @@ import (
 //go:generate go run -C _asm . -out ../loops_amd64.s -stubs ../loops_amd64.go -pkg kernel -portable ../loops_portable.go
 
 // loops are the inner loops for one instruction set. They need at least one row and one column,
-// and round both up to whole blocks.
+// and may round both up to whole blocks.
 type loops struct {
 	// The tile is filled with inner products or squared distances. The rows come from one path
 	// that all lanes share, or from a path in each lane.
@@ -23,6 +23,7 @@ type loops struct {
 	lift, spread, untruncated sweep
 	// truncated starts at depth 1. Deeper programs are interpreted.
 	truncated []sweep
+	execute   func(code []instruction, slots []vector)
 }
 
 type fillFunc[T float64 | vector] func(tile []vector, x []T, y []vector, rows, cols, channels int)
@@ -42,7 +43,7 @@ type method struct {
 	// divides says that long steps are cut into pieces.
 	divides    bool
 	tileWidth  int
-	operations int
+	operations int // in one cell
 
 	loops      *loops
 	shared     fillFunc[float64]
@@ -77,28 +78,31 @@ func newMethod(recipe path.Recipe, channels int, level simd.Level) *method {
 	case m.levels <= len(l.truncated):
 		m.cell = l.truncated[m.levels-1]
 	default:
-		m.cell = interpret(cell.Truncated(m.levels))
+		m.cell = l.interpret(cell.Truncated(m.levels))
 	}
 	return m
 }
 
 // operations estimates the vector operations in one cell.
 func operations(recipe path.Recipe, channels int) int {
-	depth := int(recipe.Depth)
 	count := recipe.Augment.Channels(channels)
 	if recipe.Bandwidth > 0 {
-		count += 16
+		count += count/2 + 10
 	}
-	if recipe.Depth == path.Untruncated {
-		return count + 40
+	switch depth := int(recipe.Depth); {
+	case recipe.Depth == path.Untruncated:
+		return count + 37
+	case depth > cell.CompiledDepths:
+		return count + 3*depth*(depth+1)*(depth+2)
+	default:
+		return count + 1 + depth*depth*depth/2
 	}
-	return count + depth*(depth+1)*(depth+2)/4
 }
 
 // Cost estimates the time for one pair of cases, in nanoseconds on one core. It depends on sizes
 // alone, so that a plan made from it is the same on every machine.
 func Cost(batch path.Batch, recipe path.Recipe) float64 {
-	const nanoseconds = 0.35 / lanes // for one operation on one pair
+	const nanoseconds = 0.3 / lanes // for one operation on one pair
 	points := 0.0
 	for _, span := range batch.Spans {
 		points += float64(span.Len)

@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 	"math"
+	"slices"
 
 	"siglab/sigcore/path"
 )
@@ -26,7 +27,7 @@ type gauge struct {
 	windows []*window
 }
 
-// squares solves the lanes whose layout has a scale against themselves.
+// squares solves each lane against itself. A lane with the zero layout sits out.
 func (g *gauge) squares(ctx context.Context, layouts *[lanes]layout) ([]vector, error) {
 	rows := 0
 	for _, l := range layouts {
@@ -49,10 +50,10 @@ func (g *gauge) truncated(ctx context.Context) error {
 	var layouts [lanes]layout
 	for lane := range g.windows {
 		t, piece := &g.traces[lane], math.Inf(1)
-		if g.divides && t.out+t.back > 0 {
-			piece = (t.out + t.back) / 2.5
+		if g.divides {
+			piece = t.reach() / 2.5
 		}
-		layouts[lane] = g.lay(t, 1, piece)
+		layouts[lane] = g.lay(t.steps, 1, piece)
 	}
 	levels, err := g.squares(ctx, &layouts)
 	if err != nil {
@@ -61,7 +62,6 @@ func (g *gauge) truncated(ctx context.Context) error {
 	squares := make([]float64, g.levels+1)
 	for lane, w := range g.windows {
 		*w = window{layout: layouts[lane], before: 1, after: 1, dilation: 1, weights: w.weights}
-		squares[0] = 1
 		for k, level := range levels {
 			squares[k+1] = g.Weights.At(k+1) * max(0, level[lane])
 			w.before += squares[k+1]
@@ -72,7 +72,7 @@ func (g *gauge) truncated(ctx context.Context) error {
 		if g.Norm.Kind == path.Robust && w.before > g.Norm.C {
 			w.dilation = dilation(squares, g.Norm.Target(w.before))
 		}
-		reach, terms, power := g.traces[lane].out+g.traces[lane].back, 1.0, 1.0
+		reach, terms, power := g.traces[lane].reach(), 1.0, 1.0
 		for k, level := range levels {
 			terms, power = terms*square(reach/float64(k+1)), power*w.dilation
 			switch {
@@ -87,21 +87,20 @@ func (g *gauge) truncated(ctx context.Context) error {
 	return nil
 }
 
-// dilation is the θ at which Σ θ²ᵏ squares[k] is target.
+// dilation is the θ at which 1 + Σ θ²ᵏ squares[k], over k ≥ 1, is target.
 func dilation(squares []float64, target float64) float64 {
-	x := 1.0
+	r := root{theta: 1, target: target - 1, high: 1}
 	for k := 1; k < len(squares); k++ {
-		x = min(x, math.Pow((target-1)/squares[k], 1/float64(k)))
+		// No single level can exceed the target.
+		r.theta = min(r.theta, math.Pow(r.target/squares[k], 0.5/float64(k)))
 	}
 	for {
-		var value, slope float64
-		for k := len(squares) - 1; k >= 0; k-- {
-			value, slope = value*x+squares[k], slope*x+value
+		f := 0.0
+		for _, level := range slices.Backward(squares[1:]) {
+			f = (f + level) * r.theta * r.theta
 		}
-		next := x - (value-target)/slope
-		if !(next < x) {
-			return math.Sqrt(x)
+		if r.settled(f, 2e-14) {
+			return r.theta
 		}
-		x = next
 	}
 }

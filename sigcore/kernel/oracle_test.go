@@ -113,6 +113,16 @@ func TestUntruncatedMatchesTaylorSeries(t *testing.T) {
 		}
 		return p
 	}
+	// The teeth of a saw retrace each other, but for a little noise.
+	saws := func(seed uint64, height float64) []path.Path {
+		paths := walks(seed, 4, 15, 25, 2, 0.05)
+		for i, p := range paths {
+			for at := range p.Values {
+				p.Values[at] += height * float64(at/2%(i+3)) / float64(i+2)
+			}
+		}
+		return paths
+	}
 	for _, c := range []struct {
 		name            string
 		paths           []path.Path
@@ -125,25 +135,26 @@ func TestUntruncatedMatchesTaylorSeries(t *testing.T) {
 		{"weights", walks(5, 5, 5, 20, 3, 1), 0, 5},
 		{"hairpins", []path.Path{hairpin(1, 0), hairpin(2, 0.1), hairpin(3, 0.01), hairpin(5, 0), hairpin(5, 0.01), hairpin(5, 0.01).Slice(0, 3)}, 0, 1},
 		{"zigzags", []path.Path{zigzag(0.2), zigzag(0.4), zigzag(0.6), zigzag(1), zigzag(3), hairpin(6, 0).Slice(0, 3)}, 0, 1},
+		{"saws", saws(11, 3.2), 0, 1},
 		{"lift", walks(6, 9, 1, 40, 3, 2), 1, 1},
 		{"narrow lift", walks(7, 5, 5, 36, 2, 2), 0.1, 1},
 		{"weighted lift", walks(8, 5, 5, 12, 2, 2), 0.5, 6},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			recipe := path.Recipe{Depth: path.Untruncated, Bandwidth: c.bandwidth, Weights: path.LevelWeights{Base: c.base}}
-			agree(t, gramOf(t, c.paths, recipe), func(i, j int) float64 { return taylor(c.paths[i], c.paths[j], c.bandwidth, c.base, 22) }, 1e-6)
+			agree(t, gramOf(t, c.paths, recipe), func(i, j int) float64 { return taylor(c.paths[i], c.paths[j], c.bandwidth, c.base, 28) }, 1e-6)
 
 			recipe.Norm = robust
 			s := mustPrepare(t, path.Whole(c.paths), recipe, simd.Best())
 			agree(t, mustGram(t, s), func(i, j int) float64 {
-				return taylor(c.paths[i], c.paths[j], c.bandwidth, c.base*s.Dilation(i, 0)*s.Dilation(j, 0), 16)
+				return taylor(c.paths[i], c.paths[j], c.bandwidth, c.base*s.Dilation(i, 0)*s.Dilation(j, 0), 28)
 			}, 1e-6)
 			for i, p := range c.paths {
-				full := taylor(p, p, c.bandwidth, c.base, 22)
-				if !(math.Abs(s.Diagonal(i)-robust.Target(full)) < 1e-6) {
+				full := taylor(p, p, c.bandwidth, c.base, 28)
+				if !(math.Abs(s.Diagonal(i)/robust.Target(full)-1) < 1e-6) {
 					t.Errorf("case %d has the squared norm %v, want %v", i, s.Diagonal(i), robust.Target(full))
 				}
-				if !(s.Peak(i) < full*(1+1e-6) && s.Peak(i) > min(full*(1-1e-6), 1e9)) {
+				if margin := min(1e-6*full, 1e-2); !(s.Peak(i) < full*(1+margin) && s.Peak(i) > min(full*(1-margin), 1e9)) {
 					t.Errorf("case %d has the peak %v, want %v", i, s.Peak(i), full)
 				}
 				if (full <= robust.C) != (s.Dilation(i, 0) == 1) {

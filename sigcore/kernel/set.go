@@ -3,8 +3,8 @@
 // which there would be too many terms.
 //
 // A pair of windows of m and n steps in d channels costs O(mn(d + depth³)) time and O(m + n) space.
-// Finite depths are exact up to rounding. Without truncation, depth counts as 5, steps are cut
-// into pieces of length 0.5 or less, and |Δk|/√(k(x,x)k(y,y)) stays below 1e-6.
+// Finite depths are exact up to rounding. Without truncation a cell costs as much as at depth 4,
+// and steps longer than about 0.4 are cut into pieces, so that |Δk|/√(k(x,x)k(y,y)) stays below 1e-6.
 package kernel
 
 import (
@@ -21,10 +21,11 @@ import (
 )
 
 var (
-	// ErrOverflow says that a kernel is too large for a float64.
-	ErrOverflow = errors.New("the signature kernel overflows: use a smaller --scale")
+	// ErrOverflow says that a kernel is too large for a float64, or that without normalisation
+	// a path would have to be cut into more than 8,192 pieces and 8 for each step.
+	ErrOverflow = errors.New("the paths are so large that the signature kernel would overflow or take too long: use a smaller --scale")
 	// ErrCancellation says that a path retraces so long a stretch that rounding would swamp its kernel.
-	ErrCancellation = errors.New("a path retraces itself too far for the untruncated kernel to be accurate: use a smaller --scale, or --augment time")
+	ErrCancellation = errors.New("a path retraces itself too far for the untruncated kernel to be accurate: use a smaller --scale")
 )
 
 // Set is a batch of cases that are ready to be compared. It is safe for concurrent use, and keeps
@@ -106,6 +107,9 @@ func (s *Set) measure(ctx context.Context, batch path.Batch, gauges []gauge) err
 		g.method, g.solver, g.windows = s.method, solvers.Get().(*solver), g.windows[:0]
 		defer solvers.Put(g.solver)
 		for lane, i := range s.group(task / s.count) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			s.cut(&g.traces[lane], batch, i, w)
 			if !s.survey(&g.traces[lane]) {
 				return ErrOverflow
@@ -170,13 +174,17 @@ func (s *Set) Bytes() int64 {
 	for _, b := range s.bundles {
 		vectors += len(b.values) + len(b.shares) + len(b.weights)
 	}
-	return int64(8*(lanes*vectors+len(s.windows)*s.levels+2*s.Len()) +
+	pieces := 0
+	for _, w := range s.windows {
+		pieces += len(w.pieces)
+	}
+	return int64(4*pieces + 8*(lanes*vectors+len(s.windows)*s.levels+2*s.Len()) +
 		len(s.windows)*int(unsafe.Sizeof(window{})) + len(s.bundles)*int(unsafe.Sizeof(bundle{})))
 }
 
-// Peak is the largest weighted squared norm among case i's windows, before normalising. Without
-// truncation, one so large that its robust target is within 1e-9 of the limit is not worked out
-// in full. Peak is then a lower bound, and always finite.
+// Peak is the largest weighted squared norm among case i's windows, before normalising. It is
+// always finite. Under robust normalisation without truncation, a large one is found only as well
+// as its target needs: to 1%, and as a lower bound once the target is within 1e-9 of the limit.
 func (s *Set) Peak(i int) float64 {
 	peak := 0.0
 	for _, w := range s.of(i) {

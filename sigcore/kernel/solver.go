@@ -12,6 +12,8 @@ const lanes = cell.Lanes
 // vector holds one number for each of the pairs that are solved side by side.
 type vector = [lanes]float64
 
+func broadcast(x float64) vector { return vector{x, x, x, x, x, x, x, x} }
+
 // bundle is one window of several cases, a case in each lane.
 type bundle struct {
 	// rows counts the steps of the longest lane, or under the lift its points. Shorter lanes
@@ -30,7 +32,7 @@ type solver struct {
 	tile                [cell.TileRows * cell.TileCols]vector
 	row, column         []vector
 	liftRow, liftColumn []vector
-	// single is the one path that every lane is compared with, and shares is its share of a bundle's.
+	// single and shares are the values and the shares of the one path that every lane meets.
 	single []float64
 	shares []vector
 	// unchecked is the work done since the context was last looked at.
@@ -62,8 +64,7 @@ func (s *solver) take(m *method, b *bundle, lane, rows int) {
 	}
 	s.shares = s.shares[:0]
 	for _, share := range b.shares[:min(len(b.shares), 2*rows)] {
-		x := share[lane]
-		s.shares = append(s.shares, vector{x, x, x, x, x, x, x, x})
+		s.shares = append(s.shares, broadcast(share[lane]))
 	}
 }
 
@@ -95,20 +96,24 @@ func (s *solver) solve(ctx context.Context, m *method, rows int, shares []vector
 	for col := 0; col < b.rows; col += m.tileWidth {
 		width := min(m.tileWidth, b.rows-col)
 		for row := 0; row < rows; row += cell.TileRows {
-			height, skip := min(cell.TileRows, rows-row), 0
+			height := min(cell.TileRows, rows-row)
 			fill(row, height, b.values[col*m.channels:], width)
+			top, left := 0, 0
 			if m.lifted {
 				m.lift.run(s.tile[:], s.liftRow[row*m.lift.RowState:], s.liftColumn[col*m.lift.ColumnState:], height, width)
-				// The first points end no step.
-				if row == 0 {
+				// The first points end no step. A sweep of several rows has to keep to their blocks.
+				if col == 0 {
+					left = 1
+				}
+				if row == 0 && m.cell.Rows == 1 {
+					top = 1
+				} else if row == 0 {
 					clear(s.tile[:width])
 				}
-				if col == 0 {
-					skip = 1
-				}
 			}
-			if width > skip {
-				m.cell.run(s.tile[skip:], s.row[row*m.cell.RowState:], s.column[(col+skip)*m.cell.ColumnState:], height, width-skip)
+			if height > top && width > left {
+				m.cell.run(s.tile[top*cell.TileCols+left:], s.row[(row+top)*m.cell.RowState:],
+					s.column[(col+left)*m.cell.ColumnState:], height-top, width-left)
 			}
 			if s.unchecked += height * width * m.operations; s.unchecked > checkEvery {
 				s.unchecked = 0
@@ -121,7 +126,7 @@ func (s *solver) solve(ctx context.Context, m *method, rows int, shares []vector
 	return s.row[max(rows-1, 0)*m.cell.RowState:][:m.levels], nil
 }
 
-// withShares writes shares into a state of cell.Spread.
+// withShares writes shares into a state of cell.Spread. Without division there are none.
 func withShares(state, shares []vector) []vector {
 	const size = cell.Hold + 1
 	for i := range min(len(shares)/2, len(state)/size) {

@@ -13,6 +13,7 @@ func loopsFor(level simd.Level) *loops {
 	switch level {
 	case simd.AVX512:
 		return &loops{
+			execute:         executeAVX512,
 			sharedProducts:  sharedProductsAVX512,
 			sharedDistances: sharedDistancesAVX512,
 			pairedProducts:  pairedProductsAVX512,
@@ -31,6 +32,7 @@ func loopsFor(level simd.Level) *loops {
 		}
 	case simd.AVX2:
 		return &loops{
+			execute:         executeAVX2,
 			sharedProducts:  sharedProductsAVX2,
 			sharedDistances: sharedDistancesAVX2,
 			pairedProducts:  pairedProductsAVX2,

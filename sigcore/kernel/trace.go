@@ -2,26 +2,37 @@ package kernel
 
 import (
 	"math"
+	"slices"
 
 	"siglab/sigcore/kernel/internal/cell"
 	"siglab/sigcore/path"
 )
 
-// trace is one augmented window. Its lengths are those of the space where the signature is taken.
+// trace is one augmented window. survey finds its lengths, in the space where the signature is taken.
 type trace struct {
 	path.Path
 	raw []float64
 	// steps holds the length of each step.
 	steps []float64
-	// chord joins the ends. out and back join them to the point that lies furthest from both.
-	chord, out, back float64
+	// out and back hold each point's distance from the first and from the last.
+	out, back []float64
+	// strain is scratch space, with a number for each step.
+	strain []float64
 }
 
-// layout says how a trace becomes rows: scaled, and with each step cut into equal pieces that
-// are no longer than piece was before scaling.
+// layout says how a trace becomes rows.
 type layout struct {
-	scale, piece float64
-	rows         int
+	scale float64
+	// pieces holds the number of equal pieces for each step. Nil means one.
+	pieces []int32
+	rows   int
+}
+
+func (l layout) count(step int) int {
+	if l.pieces == nil {
+		return 1
+	}
+	return int(l.pieces[step])
 }
 
 // cut makes t the window w of case i.
@@ -42,10 +53,6 @@ func (m *method) cut(t *trace, batch path.Batch, i, w int) {
 		// On a line the signature knows only the ends, and summing the steps would cancel.
 		t.Values = append(t.Values[:1], t.Values[n-1])
 	}
-	t.steps = t.steps[:0]
-	for p := 1; p < t.Len(); p++ {
-		t.steps = append(t.steps, m.length(squaredDistance(t.Point(p-1), t.Point(p))))
-	}
 }
 
 func squaredDistance(x, y []float64) (sum float64) {
@@ -63,18 +70,25 @@ func (m *method) length(squared float64) float64 {
 	return math.Sqrt(squared)
 }
 
-// survey finds t's chord and its furthest point, and reports whether all its lengths are finite.
+// survey finds t's lengths, and reports whether they are finite.
 func (m *method) survey(t *trace) bool {
-	start, end := t.Point(0), t.Point(t.Len()-1)
-	var out, back, reach float64
+	t.steps, t.out, t.back = t.steps[:0], t.out[:0], t.back[:0]
+	distance := func(p, q int) float64 { return m.length(squaredDistance(t.Point(p), t.Point(q))) }
 	for p := range t.Len() {
-		a, b := squaredDistance(start, t.Point(p)), squaredDistance(t.Point(p), end)
-		if sum := math.Sqrt(a) + math.Sqrt(b); !(sum <= reach) {
-			out, back, reach = a, b, sum
+		if p > 0 {
+			t.steps = append(t.steps, distance(p-1, p))
 		}
+		t.out, t.back = append(t.out, distance(0, p)), append(t.back, distance(p, t.Len()-1))
 	}
-	t.chord, t.out, t.back = m.length(squaredDistance(start, end)), m.length(out), m.length(back)
-	return finite(t.out + t.back + t.size())
+	return finite(t.reach() + t.size())
+}
+
+// reach is the longest way from the first point to the last by way of one other.
+func (t *trace) reach() (reach float64) {
+	for p, out := range t.out {
+		reach = max(reach, out+t.back[p])
+	}
+	return reach
 }
 
 // size is the root of the sum of the squared steps.
@@ -88,16 +102,20 @@ func (t *trace) size() float64 {
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
-func pieces(step, piece float64) int { return max(1, int(math.Ceil(step/piece))) }
-
-// lay counts the rows of a layout.
-func (m *method) lay(t *trace, scale, piece float64) layout {
-	l := layout{scale: scale, piece: piece}
+// lay cuts each step into as many pieces as bring its length to piece or less.
+func (m *method) lay(lengths []float64, scale, piece float64) layout {
+	l := layout{scale: scale, rows: len(lengths)}
+	for p, length := range lengths {
+		if length > piece {
+			if l.pieces == nil {
+				l.pieces = slices.Repeat([]int32{1}, len(lengths))
+			}
+			l.pieces[p] = int32(min(math.Ceil(length/piece), 1<<30))
+			l.rows += l.count(p) - 1
+		}
+	}
 	if m.lifted {
 		l.rows++
-	}
-	for _, step := range t.steps {
-		l.rows += pieces(step, piece)
 	}
 	return l
 }
@@ -118,8 +136,8 @@ func (m *method) pack(b *bundle, lane int, t *trace, l layout) {
 		return
 	}
 	values := b.values
-	for p, step := range t.steps {
-		count, from, to := pieces(step, l.piece), t.Point(p), t.Point(p+1)
+	for p := range t.Len() - 1 {
+		count, from, to := l.count(p), t.Point(p), t.Point(p+1)
 		share := l.scale / float64(count)
 		for range count {
 			for c := range to {
@@ -142,14 +160,14 @@ func (m *method) packPoints(b *bundle, lane int, t *trace, l layout) {
 		row++
 	}
 	put(0, 0, 0)
-	for p, step := range t.steps {
-		count := pieces(step, l.piece)
+	for p := range t.Len() - 1 {
+		count := l.count(p)
 		put(p+1, l.scale/float64(count), 0)
 		for range count - 1 {
 			put(p+1, 0, 1)
 		}
 	}
 	for row*m.channels < len(b.values) {
-		put(len(t.steps), 0, 0)
+		put(t.Len()-1, 0, 0)
 	}
 }

@@ -8,24 +8,31 @@ import (
 	"siglab/sigcore/kernel/internal/cell"
 )
 
-// compiledDepths is the largest depth that has a loop of its own. The code grows as its fourth power.
-const compiledDepths = 6
-
 var portable = flag.String("portable", "", "the file for the portable loops")
 
 func main() {
-	named := []*cell.Program{cell.Lift(), cell.Spread(), cell.Untruncated()}
-	var truncated []*cell.Program
-	for depth := 1; depth <= compiledDepths; depth++ {
-		truncated = append(truncated, cell.Truncated(depth))
-	}
 	avogen.Generate(func(w avogen.Width) {
 		for _, f := range fills {
 			f.emit(w)
 		}
-		for _, p := range append(named, truncated...) {
+		for _, p := range programs() {
 			emitSweep(w, p)
 		}
+		emitExecute(w)
 	})
-	writeGo(*portable, named, truncated)
+	writeGo(*portable)
+}
+
+// programs lists the sweeps, with the truncated ones last. Short ones are unrolled over rows.
+// The lift has to cover all the rows of the sweep that follows it.
+func programs() []*cell.Program {
+	list := []*cell.Program{cell.Lift().Unroll(cell.BlockRows), cell.Spread().Unroll(cell.BlockRows), cell.Untruncated().Unroll(2)}
+	for depth := 1; depth <= cell.CompiledDepths; depth++ {
+		p := cell.Truncated(depth)
+		if depth <= 3 {
+			p = p.Unroll(2)
+		}
+		list = append(list, p)
+	}
+	return list
 }

@@ -1,23 +1,10 @@
 package main
 
 import (
-	"os"
 	"slices"
-	"strconv"
 
-	"siglab/sigcore/internal/avogen"
 	"siglab/sigcore/kernel/internal/cell"
 )
-
-func tune(name string, w avogen.Width, wide, narrow int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	if w == avogen.AVX512 {
-		return wide
-	}
-	return narrow
-}
 
 // latency is the number of operations that start while one is under way.
 const latency = 4
@@ -55,7 +42,7 @@ func schedule(p *cell.Program, ahead int) (order []cell.Value) {
 					best, start = at, ready
 				}
 			}
-			done[waiting[best]], now = start+tune("LAT", avogen.AVX2, latency, latency), start+1
+			done[waiting[best]], now = start+latency, start+1
 		}
 		order = append(order, waiting[best])
 		waiting = slices.Delete(waiting, best, best+1)

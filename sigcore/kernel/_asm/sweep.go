@@ -95,7 +95,7 @@ type compiler struct {
 
 func newCompiler(w avogen.Width, p *cell.Program, spills reg.Register) *compiler {
 	c := &compiler{
-		width: w, program: p, order: schedule(p, tune("AHEAD", w, 64, 24)), spills: spills, uses: make([][]int, len(p.Ops)), home: make([]Op, len(p.Ops)),
+		width: w, program: p, order: schedule(p, 2*w.Registers), spills: spills, uses: make([][]int, len(p.Ops)), home: make([]Op, len(p.Ops)),
 		pinned: map[cell.Value]reg.VecVirtual{}, held: map[cell.Value]reg.VecVirtual{},
 	}
 	for at, v := range c.order {
@@ -117,8 +117,12 @@ func (c *compiler) pop() reg.VecVirtual {
 
 // pin loads the row state that stays in registers, and returns it.
 func (c *compiler) pin() (kept []cell.Value) {
+	room := c.width.Registers / 2
+	if c.program.RowState > c.width.Registers/2+2 {
+		room = 0 // a large cell has better uses for them
+	}
 	for _, op := range c.program.Ops {
-		if v := op.Input; op.Kind == cell.Store && c.program.Ops[v].Kind == cell.Row && len(kept) < tune("PIN", c.width, 16, 6) {
+		if v := op.Input; op.Kind == cell.Store && c.program.Ops[v].Kind == cell.Row && len(kept) < room {
 			kept, c.pinned[v] = append(kept, v), c.pop()
 			VMOVUPD(c.home[v], c.pinned[v])
 		}

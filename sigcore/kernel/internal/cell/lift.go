@@ -6,7 +6,7 @@ package cell
 
 // Lift takes the double difference of the Gaussian kernel.
 func Lift() *Program {
-	return build("lift", Shape{Rows: BlockRows, RowState: 1, ColumnState: 1}, (*Program).doubleDifference)
+	return build("lift", 1, 1, (*Program).doubleDifference)
 }
 
 // Gain and Hold are places in both states of Spread, which the caller fills.
@@ -16,7 +16,7 @@ const Gain, Hold = 2, 3
 // point is repeated for each piece. The first has the piece's share as its Gain, and the others
 // have a Hold of 1, which repeats the ρ before them.
 func Spread() *Program {
-	return build("spread", Shape{Rows: BlockRows, RowState: 4, ColumnState: 4}, func(p *Program, distance Value, row, column []Value) Value {
+	return build("spread", Hold+1, Hold+1, func(p *Program, distance Value, row, column []Value) Value {
 		rho := p.doubleDifference(distance, row, column)
 		row[1] = p.mulAdd(column[Gain], rho, p.mul(column[Hold], row[1]))
 		column[1] = p.mulAdd(row[Gain], row[1], p.mul(row[Hold], column[1]))

@@ -13,6 +13,8 @@ const (
 	TileRows, TileCols = 8, 32
 	// BlockRows and BlockCols are the shape that a tile is filled in, so paths are padded to them.
 	BlockRows, BlockCols = 4, 2
+	// CompiledDepths is the largest depth that has a loop of its own. The code grows as its fourth power.
+	CompiledDepths = 6
 )
 
 // Kind is what an operation does.
@@ -58,7 +60,8 @@ type Shape struct {
 type Program struct {
 	Name string
 	Shape
-	Ops []Op
+	Ops  []Op
+	rule rule
 }
 
 // rule is the arithmetic of one cell. It updates the states in place, and returns what the tile
@@ -68,8 +71,14 @@ type rule func(p *Program, tile Value, row, column []Value) Value
 // Every program starts with these constants, which the arithmetic below folds away.
 const zero, one Value = 0, 1
 
-func build(name string, shape Shape, advance rule) *Program {
-	p := &Program{Name: name, Shape: shape, Ops: []Op{{Number: 0}, {Number: 1}}}
+func build(name string, rowState, columnState int, advance rule) *Program {
+	return (&Program{Name: name, Shape: Shape{RowState: rowState, ColumnState: columnState}, rule: advance}).Unroll(1)
+}
+
+// Unroll is the same program for several rows at once.
+func (p *Program) Unroll(rows int) *Program {
+	shape := Shape{rows, p.RowState, p.ColumnState}
+	p = &Program{Name: p.Name, Shape: shape, rule: p.rule, Ops: []Op{{Number: 0}, {Number: 1}}}
 	// with lends n inputs to update, and stores those that it changes.
 	with := func(kind Kind, first, n int, update func([]Value)) {
 		start, values := Value(len(p.Ops)), make([]Value, n)
@@ -87,7 +96,7 @@ func build(name string, shape Shape, advance rule) *Program {
 		with(Tile, 0, shape.Rows, func(tile []Value) {
 			for r := range tile {
 				with(Row, r*shape.RowState, shape.RowState, func(row []Value) {
-					tile[r] = advance(p, tile[r], row, column)
+					tile[r] = p.rule(p, tile[r], row, column)
 				})
 			}
 		})

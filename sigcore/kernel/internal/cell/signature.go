@@ -39,11 +39,7 @@ func Truncated(depth int) *Program {
 	for level := 1; level <= depth; level++ {
 		total += terms(level)
 	}
-	shape := Shape{Rows: 1, RowState: depth + total - 1, ColumnState: total}
-	if depth <= 3 {
-		shape.Rows = 2
-	}
-	return build(fmt.Sprint("depth", depth), shape, func(p *Program, rho Value, row, column []Value) Value {
+	return build(fmt.Sprint("depth", depth), depth+total-1, total, func(p *Program, rho Value, row, column []Value) Value {
 		below := [][]Value{{one}} // k on the cell, one level down
 		corners, row := row[:depth], row[depth:]
 		for level := 1; level < depth; level++ {
@@ -94,28 +90,29 @@ func grid(rows, cols int, at func(i, j int) Value) [][]Value {
 // approximant. That is z⁷/100800 of the signature's norm for a step of length z.
 // The states hold term 2 divided by 60.
 func Untruncated() *Program {
-	return build("untruncated", Shape{Rows: 2, RowState: 4, ColumnState: 3}, func(p *Program, rho Value, row, u []Value) Value {
+	return build("untruncated", 4, 3, func(p *Program, rho Value, row, u []Value) Value {
 		v := row[1:]
 		ru, rv, sum1 := p.sub(u[0], u[2]), p.sub(v[0], v[2]), p.add(u[1], v[1])
 		mean := p.axpy(0.5, p.sub(u[0], v[0]), p.axpy(-1.0/12, sum1, p.add(row[0], one)))
-		slope := p.mulAdd(p.axpy(-1.0/180, rho, zero), sum1, p.add(ru, rv))
+		slope := p.mulAdd(p.polynomial(rho, 0, -1.0/180, 1.0/4320), sum1, p.add(ru, rv))
 		// half is W₀₀/2. Its first factor is (I₀(2√ρ) − 1)/2.
 		half := p.mul(p.polynomial(rho, 0, 1.0/2, 1.0/8, 1.0/72, 1.0/1152, 1.0/28800, 1.0/1036800),
-			p.mulAdd(p.polynomial(rho, 0, -1.0/24, 1.0/288, -1.0/4320), slope, mean))
+			p.mulAdd(p.polynomial(rho, 0, -1.0/24, 1.0/288, -1.0/4320, 11.0/1036800), slope, mean))
 
-		sixth, small := p.axpy(-1.0/6, rho, zero), p.axpy(-1.0/120, rho, zero)
-		square := p.mul(rho, rho)
-		own, other := p.mulAdd(square, p.axpy(1.0/240, rho, zero), rho), p.axpy(-1.0/12, square, zero)
-		zu, zv := p.mulAdd(sixth, half, u[1]), p.mulAdd(sixth, half, v[1])
+		// W₂₀ is ρ(zu + W₁₀/2), and W₁₀ is own·xu + other·xv. Likewise for W₀₂ and W₀₁.
+		small, square := p.axpy(-1.0/120, rho, zero), p.mul(rho, rho)
+		own, other := p.mulAdd(square, p.axpy(1.0/240, rho, zero), rho), p.polynomial(square, 0, -1.0/12, -1.0/7200)
+		inner := p.mul(p.axpy(-1.0/6, rho, zero), half)
+		zu, zv := p.add(u[1], inner), p.add(v[1], inner)
 		xu, xv := p.mulAdd(small, zu, p.add(ru, half)), p.mulAdd(small, zv, p.add(rv, half))
-		whole := p.add(half, half)
-		advance := func(edge []Value, x, y, z Value) {
-			first := p.mulAdd(own, x, p.mul(other, y))
+		whole, gap, both := p.add(half, half), p.sub(own, other), p.mul(other, p.add(xu, xv))
+		advance := func(edge []Value, x, z Value) {
+			first := p.mulAdd(gap, x, both)
 			edge[0], edge[1] = p.add(edge[0], whole), p.add(edge[1], first)
 			edge[2] = p.sub(edge[2], p.mul(small, p.add(p.add(z, z), first)))
 		}
-		advance(u, xu, xv, zu)
-		advance(v, xv, xu, zv)
+		advance(u, xu, zu)
+		advance(v, xv, zv)
 		row[0] = p.add(row[0], u[0])
 		return rho
 	})
