@@ -15,7 +15,7 @@ func main() {
 		for _, f := range fills {
 			f.emit(w)
 		}
-		for _, p := range programs() {
+		for _, p := range programs(w.Suffix) {
 			emitSweep(w, p)
 		}
 		emitExecute(w)
@@ -25,8 +25,12 @@ func main() {
 
 // programs lists the sweeps, with the truncated ones last. Short ones are unrolled over rows.
 // The lift has to cover all the rows of the sweep that follows it.
-func programs() []*cell.Program {
-	list := []*cell.Program{cell.Lift().Unroll(cell.BlockRows), cell.Spread().Unroll(cell.BlockRows), cell.Untruncated().Unroll(2)}
+func programs(suffix string) []*cell.Program {
+	untruncated := cell.Untruncated()
+	if suffix != portableSuffix { // Go would spill most of a second row
+		untruncated = untruncated.Unroll(2)
+	}
+	list := []*cell.Program{cell.Lift().Unroll(cell.BlockRows), cell.Spread().Unroll(cell.BlockRows), untruncated}
 	for depth := 1; depth <= cell.CompiledDepths; depth++ {
 		p := cell.Truncated(depth)
 		if depth <= 3 {
