@@ -167,14 +167,14 @@ func (r *tabular) guessRows(open, ids []*field) (bool, error) {
 		if words != nil && own == nil && r.groupsOfAll([]*field{words}).size() < r.Rows || len(steps) < 4 || r.o.Kind == Series && words == nil && own == nil {
 			return false, nil
 		}
-		switch {
+		switch along, down := r.roughness(steps); {
 		case label != nil && !label.unnamed && among(label.key, labelNames):
 			why = "each has a label"
 		case among(last, "t time step") || own != nil && len(steps) >= shortestRowPath && !steps[0].unnamed && last == "":
 			why = "the columns are named as steps"
-		case len(steps) >= shortestRowPath && r.runsAlongRows(steps):
+		case len(steps) >= shortestRowPath && along < 0.6*down:
 			why = "the values run more smoothly along the rows than down the columns"
-		case label != nil && len(steps) >= 20 && label == r.fields[0] && label.unnamed:
+		case label != nil && len(steps) >= 20 && label == r.fields[0] && label.unnamed && along < 1.5*down:
 			why = "the first column holds a few classes"
 		default:
 			return false, nil
@@ -208,9 +208,8 @@ func (r *tabular) rowLabel(open, steps []*field) *field {
 	return nil
 }
 
-// runsAlongRows compares the changes from column to column with those from row to row.
-func (r *tabular) runsAlongRows(steps []*field) bool {
-	var along, down float64
+// roughness sums the changes from column to column, and those from row to row.
+func (r *tabular) roughness(steps []*field) (along, down float64) {
 	for i := 1; i < min(len(steps), 500); i++ {
 		for row := 1; row < min(r.Rows, 500); row++ {
 			v := steps[i].Numbers[row]
@@ -219,7 +218,7 @@ func (r *tabular) runsAlongRows(steps []*field) bool {
 			}
 		}
 	}
-	return along < 0.6*down
+	return along, down
 }
 
 // readRows makes each row a record of one channel.

@@ -45,8 +45,12 @@ func cadence(d *Dataset) (c Clock, even bool) {
 	if c.Dates {
 		c.Every.unit = inSeconds
 	}
+	slack := jitter
+	if c.Dates && gap == week {
+		slack = 2.5 / 7 // Holidays move a weekly date by a day or two.
+	}
 	for from, to := range neighbours(d) {
-		if steps := (to - from) / gap; math.Abs(steps-math.Round(steps)) > jitter*math.Round(steps) {
+		if steps := (to - from) / gap; math.Abs(steps-math.Round(steps)) > slack*math.Round(steps) {
 			return c, false
 		}
 	}

@@ -23,13 +23,16 @@ func (r *tabular) takeChannels() ([]*field, error) {
 		case numeric > 1 && r.isCounter(f):
 			f.take(RoleIgnored, whyCounter)
 			numeric--
+		case numeric > 1 && f.endsInID() && f.whole():
+			f.take(RoleIgnored, "an id that groups nothing")
+			numeric--
 		default:
 			f.take(RoleChannel, "")
 		}
 	}
 	channels := allOf(r.fields, func(f *field) bool { return f.role == RoleChannel })
 	if len(channels) == 0 {
-		return nil, errors.New("no column of numbers is left for the values; siglab takes one as the time or the id unless --time none or --id none is given")
+		return nil, errors.New("no column of numbers is left for the values; if one was taken as the time or the id, give --time none or --id none")
 	}
 	return channels, r.checkValues(channels)
 }

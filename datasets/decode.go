@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"bufio"
+	"encoding/binary"
 	"fmt"
 	"io"
 
@@ -34,6 +35,9 @@ func (d *lateDecoder) Read(p []byte) (n int, err error) {
 	ahead, err := d.raw.Peek(min(len(p), d.raw.Size()))
 	if len(ahead) == 0 {
 		return 0, err
+	}
+	for n+8 <= len(ahead) && binary.LittleEndian.Uint64(ahead[n:])&0x8080808080808080 == 0 {
+		n += 8
 	}
 	for n < len(ahead) && ahead[n] < 0x80 {
 		n++

@@ -64,14 +64,17 @@ func (r *tabular) timeAndGroups(ids, times []*field) (line timeline, groups grou
 		slots, _ = r.groupsOf(r.channelName, r.Rows)
 	}
 	c := candidate{fields: ids, grouping: r.groupsOfAll(ids)}
-	for _, line = range append(lines, timeline{}) {
+	for _, line = range append(lines[:min(len(lines), 8)], timeline{}) {
 		if r.o.ID == "" {
 			c = r.guessGroups(line, slots)
 		}
 		if !line.doubtful {
 			break
 		}
-		if a := arrange(r.Rows, line.times, c.within(slots)); a.oneWay() && 20*a.repeats <= r.Rows && 2*len(a.rows) > r.Rows && (a.forth > a.back || line.clock.Dates) {
+		a, f := arrange(r.Rows, line.times, c.within(slots)), line.fields[0]
+		rises := a.oneWay() && 20*a.repeats <= r.Rows && (a.forth > a.back || line.clock.Dates)
+		shuffled := c.size() > 1 && a.repeats == 0 && f.Name != "T" && among(f.key, sureTimeNames+" "+maybeTimeNames)
+		if (rises || shuffled) && 2*len(a.rows) > r.Rows {
 			break
 		}
 	}

@@ -33,6 +33,15 @@ func (g grouping) of(row int) int32 {
 	return g.codes[row]
 }
 
+// largest is the number of rows in the largest group.
+func (g grouping) largest() int {
+	sizes := make([]int, g.size())
+	for _, code := range g.codes {
+		sizes[code]++
+	}
+	return slices.Max(sizes)
+}
+
 // contiguous is true where each group is one block of rows.
 func (g grouping) contiguous() bool { return slices.IsSorted(g.codes) }
 
@@ -65,10 +74,14 @@ func (r *tabular) groupsOf(f *field, most int) (grouping, bool) {
 	name := func(row int) string { return cell.Clean(f.Text(row)) }
 	var g grouping
 	var ok bool
+	most += min(f.Missing, 1)
 	if f.Texts == nil && len(f.Strays) == 0 {
 		g, ok = groupBy(r.Rows, most, func(row int) uint64 { return math.Float64bits(f.Numbers[row]) }, name)
 	} else {
 		g, ok = groupBy(r.Rows, most, f.Text, name)
+	}
+	if raw := g; len(slices.Compact(slices.Sorted(slices.Values(g.names)))) < len(g.names) { // Spellings that look alike are one.
+		g, _ = groupBy(r.Rows, most, func(row int) string { return raw.names[raw.codes[row]] }, name)
 	}
 	blank := slices.Index(g.names, "")
 	if blank > 0 && len(g.names)-1 == r.Rows-f.Missing {
@@ -164,6 +177,17 @@ func arrange(rows int, times []float64, g grouping) arrangement {
 	return a
 }
 
+// runs counts the stretches of equal cells in a column's first rows. An empty cell ends none.
+func (f *field) runs(rows int) int {
+	n := 1
+	for row := 1; row < rows; row++ {
+		if f.Texts == nil && f.Numbers[row] != f.Numbers[row-1] && !math.IsNaN(f.Numbers[row]) || f.Texts != nil && f.Text(row) != f.Text(row-1) && f.Text(row) != "" {
+			n++
+		}
+	}
+	return n
+}
+
 func isIDName(f *field) bool {
 	return f.role == RoleID || among(strings.TrimSuffix(f.key, "_id"), idNames)
 }
@@ -189,6 +213,9 @@ func (r *tabular) guessGroups(line timeline, known grouping) candidate {
 		if slices.Contains(line.fields, f) || steady && !isIDName(f) && !f.endsInID() || !text && !f.whole() || r.ctx.Err() != nil {
 			continue
 		}
+		if 20*base.repeats <= r.Rows && !isIDName(f) && (2*f.runs(r.Rows) > r.Rows || !text && line.times == nil && f != r.fields[0] && !f.endsInID()) {
+			continue // With no repeated times to explain, only blocks of rows are groups.
+		}
 		most := r.Rows / 2
 		if isIDName(f) {
 			most = max(1, r.Rows-1)
@@ -196,6 +223,7 @@ func (r *tabular) guessGroups(line timeline, known grouping) candidate {
 		g, ok := r.groupsOf(f, most)
 		switch {
 		case !ok:
+		case steady && !f.endsInID() && g.largest() > r.Rows-g.size(): // One name, and a few slips of the pen.
 		case best.fields == nil && isIDName(f) && (f.endsInID() || g.size() > 1 && (text || g.contiguous())):
 			best = candidate{[]*field{f}, g, "its name says so"}
 		case g.size() > 1:
@@ -208,6 +236,8 @@ func (r *tabular) guessGroups(line timeline, known grouping) candidate {
 		}
 		if 20*base.repeats > r.Rows {
 			if c, ok := r.separate(line.times, known, best, others, base.repeats); ok {
+				c.fields = allOf(r.fields, func(f *field) bool { return slices.Contains(c.fields, f) })
+				c.grouping = r.groupsOfAll(c.fields)
 				return c
 			}
 		}
@@ -259,7 +289,7 @@ func (r *tabular) formsBlocks(c candidate, times []float64) bool {
 	}
 	if times == nil {
 		return f.Numbers == nil || f == r.fields[0] && r.Rows >= 3*c.size() && r.Rows >= 8 && !among(f.key, "x y z u v") &&
-			f.Numbers[r.Rows-1]-f.Numbers[0] == float64(c.size()-1)
+			(f.Numbers[r.Rows-1]-f.Numbers[0] == float64(c.size()-1) || c.largest()*c.size() == r.Rows)
 	}
 	var inside, across int
 	for row := 1; row < r.Rows; row++ {

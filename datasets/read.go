@@ -94,10 +94,15 @@ func readSource(ctx context.Context, r io.Reader, o Options) (d *Dataset, err er
 			t, err = sheet.Read(ctx, data, o.Sheet, tableOptions(o))
 		}
 	case startsWith(in, columnar.Magic):
-		var data []byte
-		if data, err = io.ReadAll(in); err == nil {
-			t, err = columnar.Read(ctx, bytes.NewReader(data), int64(len(data)), tableOptions(o))
+		file, seeks := r.(io.ReaderAt)
+		if !seeks || size == 0 {
+			data, err := io.ReadAll(in)
+			if err != nil {
+				return nil, err
+			}
+			file, size = bytes.NewReader(data), int64(len(data))
 		}
+		t, err = columnar.Read(ctx, file, size, tableOptions(o))
 	default:
 		return readText(ctx, in, size, o)
 	}

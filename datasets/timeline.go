@@ -110,19 +110,13 @@ func (r *tabular) timelines() ([]timeline, error) {
 	return append(lines, doubtful...), nil
 }
 
-// changes counts how often a column's first cells differ from the one above. Of several columns
-// of dates, the clock is the one that moves most. 18.01.02 beside a real date is its time.
+// changes ranks columns of dates: the clock is the one that moves most. 18.01.02 beside a real
+// date is its time of day.
 func (r *tabular) changes(f *field) int {
-	n := 0
-	for row := 1; row < min(r.Rows, 5000); row++ {
-		if f.Text(row) != f.Text(row-1) {
-			n++
-		}
-	}
 	if f.Missing > r.Rows/2 || r.holds(f, isTimeOfDay) && slices.ContainsFunc(r.fields, func(g *field) bool { return r.holds(g, stamp.IsDate) && !r.holds(g, isTimeOfDay) }) {
 		return -1
 	}
-	return n
+	return f.runs(min(r.Rows, 5000))
 }
 
 // namedTimeline reads the columns that --time names.
@@ -231,9 +225,9 @@ func (r *tabular) dropOtherTimes(line timeline) {
 	for _, f := range r.open() {
 		again := r.holds(f, stamp.IsDate) || r.holds(f, isTimeOfDay)
 		if f.Numbers != nil && line.times != nil {
-			if again = line.clock.Dates && among(f.key, "year quarter month week day hour") && f.whole(); !again && f.timeish() && f.key != "t" {
+			if again = line.clock.Dates && among(f.key, "year quarter month week day hour") && f.whole(); !again && (f.timeish() && f.key != "t" || f.unnamed && line.clock.Dates) {
 				other, _ := r.numbersOf(f)
-				again = other.clock.Dates || movesWith(f.Numbers, line.times)
+				again = (other.clock.Dates || !f.unnamed) && movesWith(f.Numbers, line.times) || other.clock.Dates && !f.unnamed
 			}
 		}
 		if again && line.times != nil {

@@ -46,12 +46,14 @@ type File struct {
 	Notes   []string
 }
 
-// Opens reports whether text starts as one of the two formats does.
+// Opens reports whether text is the start of one of the two formats.
 func Opens(text []byte) bool {
 	for line := range bytes.FieldsFuncSeq(text, func(c rune) bool { return c == '\n' || c == '\r' }) {
-		if line := cell.Trim(string(line)); line != "" && line[0] != '#' && line[0] != '%' && !strings.HasPrefix(line, "```") {
-			keyword, _ := directive(line)
-			return slices.Contains(strings.Fields("@problemname @relation @attribute @timestamps @univariate @classlabel @targetlabel @missing @frequency @data"), keyword)
+		if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte("@")) {
+			switch keyword, _ := directive(string(line)); keyword {
+			case "@problemname", "@relation", "@attribute", "@classlabel", "@targetlabel", "@data":
+				return true
+			}
 		}
 	}
 	return false

@@ -3,10 +3,13 @@ package cell
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Form is a set of facts about how a cell is written. A plain integer has none.
@@ -37,7 +40,7 @@ const (
 // IsNumber reports whether the cell has a value.
 func (f Form) IsNumber() bool { return f&(Text|Missing) == 0 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
 
 // Number reads a cell with no spaces around it. The value is NaN where it is not a number.
 func Number(s string) (float64, Form) {
@@ -47,18 +50,20 @@ func Number(s string) (float64, Form) {
 	}
 	end, digits := digitsAt(s, start, 0)
 	wholes, decimals, form := end-start, 0, Form(0)
-	if end < len(s) && s[end] == '.' {
+	if end+1 < len(s) && s[end] == ',' || end < len(s) && s[end] == '.' {
 		mark := end
 		end, digits = digitsAt(s, mark+1, digits)
-		if decimals, form = end-mark-1, Point; decimals == 3 && end == len(s) && startsGroups(s[start:mark]) {
-			form = PointOrGroup
+		if decimals, form = end-mark-1, Point; s[mark] == ',' {
+			form = Comma
+		}
+		if decimals == 3 && end == len(s) && startsGroups(s[start:mark]) {
+			form = orGroup(form)
 		}
 	}
 	switch {
 	case wholes+decimals == 0:
-	case end == len(s) && wholes+decimals < len(powersOfTen) && digits < 1<<53:
-		// Both numbers are exact, so their quotient is correctly rounded.
-		v := float64(digits) / powersOfTen[decimals]
+	case end == len(s) && wholes+decimals < len(powersOfTen):
+		v := quotient(digits, powersOfTen[decimals])
 		if start == 1 {
 			v = -v
 		}
@@ -70,6 +75,20 @@ func Number(s string) (float64, Form) {
 	}
 	return dressed(s)
 }
+
+// quotient is n/d, correctly rounded, for a power of ten d.
+func quotient(n, d uint64) float64 {
+	if n < 1<<53 {
+		return float64(n) / float64(d) // Both are exact.
+	}
+	// Divide to over 62 bits. A remainder sets the last bit, so that no false tie is rounded.
+	up, down := bits.LeadingZeros64(n), bits.LeadingZeros64(d)
+	q, remainder := bits.Div64(n<<up>>1, n<<up<<63, d<<down)
+	return math.Ldexp(float64(q|min(remainder, 1)), down-up-63)
+}
+
+// orGroup is the doubtful form of Point or Comma.
+func orGroup(mark Form) Form { return mark * (PointOrGroup / Point) }
 
 func digitsAt(s string, i int, sum uint64) (int, uint64) {
 	for ; i < len(s) && s[i]-'0' <= 9; i++ {
@@ -109,7 +128,7 @@ func dressed(s string) (float64, Form) {
 	for first < len(s) && s[first]-'0' > 9 {
 		first++
 	}
-	if first == len(s) {
+	if first == len(s) || s[0] == '#' {
 		return word(s)
 	}
 	for s[last]-'0' > 9 {
@@ -144,7 +163,7 @@ func dressed(s string) (float64, Form) {
 	case err != nil:
 		return math.NaN(), Missing | Infinite
 	case exponent != "" && marks&(PointOrGroup|CommaOrGroup) != 0:
-		marks = marks / PointOrGroup * Point // No thousands stand before an exponent.
+		marks /= PointOrGroup / Point // No thousands stand before an exponent.
 	}
 	if minuses == 1 {
 		v = -v
@@ -186,7 +205,7 @@ func ungroup(dst []byte, body string) ([]byte, Form) {
 			whole, fraction, form = body[:i], body[i+1:], mark
 		}
 		if end, _ := digitsAt(whole, 0, 0); end == len(whole) && len(fraction) == 3 && startsGroups(whole) {
-			form = form / Point * PointOrGroup
+			form = orGroup(form)
 		}
 	}
 	// Groups have three digits, or two in India, and the last always has three.
@@ -235,5 +254,5 @@ func Clean(s string) string {
 			return utf8.RuneError
 		}
 		return c
-	}, Trim(s)))
+	}, norm.NFC.String(Trim(s))))
 }

@@ -14,7 +14,7 @@ const (
 	Values = 500_000_000
 
 	// Real data packs by 3 to 30 times, so a far higher ratio gives a runaway file away early.
-	ratio, ratioFrom = 200, 64 << 20
+	ratio, ratioFrom = 200, 16 << 20
 )
 
 // ErrLine is the refusal of a line longer than Line.

@@ -96,7 +96,9 @@ func parse(s string) (p parsed, ok bool) {
 	cut := len(tokens)
 	for i := 1; i < len(tokens); i++ {
 		if tokens[i].before == ':' && (i > 1 || tokens[0].digits() <= 2) {
-			cut = i - 1
+			if cut = i - 1; tokens[cut].digits() == 4 { // 31/Jan/2024:12:00:00
+				cut = i
+			}
 			break
 		}
 	}
@@ -148,7 +150,7 @@ func split(tokens []token, s string) []token {
 			for value = -1; i < len(s) && (s[i]|0x20-'a' < 26 || s[i] >= 0x80); {
 				i++
 			}
-		case strings.IndexByte(" -/.:,+'", c) >= 0:
+		case c == ' ' || c == ':' || c == '\'' || c >= '+' && c <= '/':
 			before, i = c, i+1
 			continue
 		default:

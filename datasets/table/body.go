@@ -20,9 +20,10 @@ type body struct {
 	head []row
 	line int
 	// blanks are the lines of bare separators since the last data, and footer the first remark.
-	blanks  []int
-	footer  error
-	remarks []row
+	blanks   []int
+	footer   error
+	remarks  []row
+	hadTotal bool
 }
 
 func (b *body) makeColumns(o Options) {
@@ -142,8 +143,8 @@ func (b *body) setAside(r row) bool {
 	like, unlike, _ := b.compare(cells)
 	gapInDates := slices.ContainsFunc(b.values, func(c int) bool { return b.classes[c] == moment && c < len(cells) && cells[c] == "" })
 	switch {
-	case isComment(cells) && (like < len(b.values) || len(cells) != width), slices.Equal(cells, b.header):
-	case isTotal(first) && (unlike > 0 || gapInDates),
+	case isComment(cells) && (like == 0 || len(cells) != width || strings.HasPrefix(first, "# ")), slices.Equal(cells, b.header):
+	case isTotal(first) && (unlike > 0 || gapInDates || b.isOnlyTotal()),
 		width > 1 && like == 0 && classOf(first) == words && (len(cells) < width || used == 1 && b.classes[0] != words):
 		b.footer = cmp.Or(b.footer, fmt.Errorf("%s %d: %.40q stands among the rows of data; remove it, or keep one table a file", b.table.unit, r.line, first))
 	default:
@@ -153,6 +154,24 @@ func (b *body) setAside(r row) bool {
 		b.remarks = append(b.remarks, row{[]string{strings.Clone(first)}, r.line})
 	}
 	return true
+}
+
+// isOnlyTotal looks ahead from a row that is called a total where ids stand: it is one if it is
+// the last row, and the first of its name.
+func (b *body) isOnlyTotal() bool {
+	if b.hadTotal {
+		return false
+	}
+	b.hadTotal = true
+	if len(b.head) == 0 {
+		cells, line, err := b.source.Rows.Next(nil)
+		if err != nil {
+			return err == io.EOF // Any other error comes again with the next row.
+		}
+		b.head = []row{{cells, line}}
+	}
+	like, _, _ := b.compare(b.head[0].cells)
+	return like == 0
 }
 
 func isTotal(text string) bool {

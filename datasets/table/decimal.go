@@ -30,13 +30,8 @@ func (t *Table) settleMarks(asked cell.Form, separator byte) {
 			}
 			c.Err = t.markError(c, later, "has another decimal mark than the numbers above it; write all of them one way")
 		case mark != 0 || c.doubts == nil:
-		case file == cell.Point || file == cell.Comma:
-			mark = file
-			if c.Forms&thousands(mark) != 0 {
-				c.guessed(mark, "as in the other columns")
-			}
 		default:
-			mark = t.guessMark(c, separator)
+			mark = t.guessMark(c, file, separator)
 		}
 		for row, form := range c.doubts {
 			if form&thousands(mark) != 0 {
@@ -63,14 +58,14 @@ func (t *Table) markError(c *Column, mark cell.Form, reason string) error {
 	return t.errorAt(c, w.row, w.text, reason)
 }
 
-// guessMark decides where no cell of the file proves a decimal mark.
-func (t *Table) guessMark(c *Column, separator byte) cell.Form {
+// guessMark decides where no cell of a column proves its mark. file holds the marks of the others.
+func (t *Table) guessMark(c *Column, file cell.Form, separator byte) cell.Form {
 	// Beside 987, 1.234 is likely its neighbour. Beside 1234, it cannot have a thousands separator.
-	hundreds, ungrouped, first, largest := false, false, -1, 0.0
+	hundreds, ungrouped, first, least := false, false, -1, math.Inf(1)
 	for row, v := range c.Numbers {
 		if v = math.Abs(v); row >= len(c.doubts) || c.doubts[row] == 0 {
 			hundreds, ungrouped = hundreds || v >= 100, ungrouped || v >= 1000
-		} else if largest = max(largest, v); first < 0 {
+		} else if least = min(least, v); first < 0 {
 			first = row
 		}
 	}
@@ -78,15 +73,19 @@ func (t *Table) guessMark(c *Column, separator byte) cell.Form {
 	if c.Forms&cell.CommaOrGroup != 0 {
 		seen, other = other, seen
 	}
+	grouped := hundreds && least < 10 && (seen == cell.Comma || separator == ';')
 	switch {
 	case c.Forms&cell.CommaOrGroup != 0 && c.Forms&cell.PointOrGroup != 0:
-	case ungrouped:
+	case ungrouped, file == seen && !grouped:
 		return seen
+	case file == seen:
+	case file == other && (separator != ',' || seen == cell.Comma):
+		return c.guessed(other, "as in the other columns")
 	case separator == ',' && seen == cell.Point:
 		return seen
 	case separator == ',':
 		return c.guessed(cell.Point, "as commas separate the cells")
-	case hundreds && largest < 100 && (seen == cell.Comma || separator == ';'):
+	case grouped:
 		return c.guessed(other, "as its other numbers are whole hundreds")
 	case separator == ';':
 		return c.guessed(seen, "though it could separate thousands")

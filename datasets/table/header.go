@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -134,15 +135,29 @@ func (p profile) firstData(head []row) int {
 		like, unlike, firstUnlike := p.compare(above)
 		underNames := first > 1 && p.allNames(head[first-2].cells)
 		switch {
-		case like > 0 && underNames && !isComment(above):
-		case isComment(above) && like < len(p.values),
-			unlike > 0 && (firstUnlike || like <= unlike),
+		case isComment(above) && (like == 0 || len(above) != width || strings.HasPrefix(above[0], "# ")), width > 1 && filled(above) == 0:
+			return first
+		case like > 0 && underNames:
+		case unlike > 0 && (like <= unlike || firstUnlike && (p.classes[p.values[0]] == moment || rises(above))),
 			like == 0 && (len(above) != width || underNames && slices.Contains(above, "-")),
 			2*len(above) <= width && len(above) < 8:
 			return first
 		}
 	}
 	return 0
+}
+
+// rises is true where the numbers among cells grow from left to right, as wavelengths or depths do.
+func rises(cells []string) bool {
+	last := math.Inf(-1)
+	for _, text := range cells {
+		if v, form := cell.Number(text); v <= last {
+			return false
+		} else if form.IsNumber() {
+			last = v
+		}
+	}
+	return true
 }
 
 // countsUp is true for names such as 0, 1, 2 or 1960, 1961, 1962 at the end of a row.
@@ -202,8 +217,11 @@ func findLayout(head []row, source Source) (layout, error) {
 	}
 	// The names are the row above the data with the most different words. Others hold units or groups.
 	var candidates [][]string
-	best, most := -1, 0
+	best, most := -1, math.MinInt
 	for i := l.first - 1; i >= max(0, l.first-5); i-- {
+		if like, _, _ := l.compare(head[i].cells); best >= 0 && (like > 0 || head[i].line+1 < head[i+1].line) {
+			break // Values or a blank line end the header.
+		}
 		names := l.aligned(head[i].cells, head[l.first:], source.separator)
 		if names == nil {
 			continue
@@ -262,8 +280,12 @@ func nameScore(names []string) int {
 	score, seen := 0, map[string]bool{}
 	for _, name := range names {
 		switch {
-		case seen[name] || classOf(name) == nothing:
-		case isUnit(name):
+		case classOf(name) == nothing:
+			score--
+		case seen[name]:
+		case len(name) == 1:
+			score += 3
+		case isUnit(name) || classOf(name) == number:
 			score++
 		default:
 			score += 4
@@ -274,7 +296,7 @@ func nameScore(names []string) int {
 }
 
 func isUnit(text string) bool {
-	const units = " s ms sec min h m mm cm km kg g mg l w kw kwh mw mwh v a c f k pa hpa kpa bar ppm ppb hz degc usd eur unit units count "
+	const units = " ms sec min hr mn dy mo yr mm cm km kg mg kw kwh mw mwh pa hpa kpa bar ppm ppb hz deg degc usd eur unit units count "
 	return strings.ContainsAny(text[:1], "([") || len(text) <= 8 && strings.ContainsAny(text, "%°/$€£") ||
 		strings.Contains(units, " "+strings.ToLower(text)+" ")
 }

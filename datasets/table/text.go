@@ -19,7 +19,7 @@ func ReadText(ctx context.Context, r io.Reader, size int64, o Options) (*Table, 
 		}
 	}
 	sample := s.rest
-	if strings.Contains(sample[:min(len(sample), 1024)], "\x00") {
+	if 20*strings.Count(sample, "\x00") > len(sample) {
 		return nil, errors.New("it is not text in a known encoding, nor a format that siglab reads; if it is UTF-16, give --encoding utf-16le")
 	}
 	if end := strings.LastIndexAny(sample, "\r\n"); !s.ended && end > 0 {
