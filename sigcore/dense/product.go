@@ -139,3 +139,11 @@ func (p product) share(cols int) {
 		p.block(i, min(m, i+rows), j, min(n, j+cols))
 	})
 }
+
+// Gram is aaᵀ, exactly symmetric, in a new matrix.
+func Gram(a Matrix) Matrix {
+	gram := New(a.Rows, a.Rows)
+	Syrk(blas.NoTrans, 1, a, 0, gram)
+	Mirror(gram)
+	return gram
+}
