@@ -47,24 +47,25 @@ const (
 	contrastColumn
 )
 
-// looks uses the 256 colours, whose codes are half as long as those of true colours.
+// looks uses the 256 colours, whose codes are half as long as those of true colours. What is
+// drawn most has the shortest codes, which keeps a plot small on a thin link.
 var looks = [roleCount][7]string{
 	Plain:     {"plain", "", "", "", "", "", "16 on 231"},
 	Muted:     {"muted", "246", "241", "244", "faint", "faint", "236"},
-	Border:    {"border", "240", "248", "243", "faint", "faint", "16"},
+	Border:    {"border", "faint", "faint", "faint", "faint", "faint", "16"},
 	Title:     {"title", "bold", "bold", "bold", "bold", "bold", "bold"},
 	Accent:    {"accent", "bold 75", "bold 25", "bold 32", "bold 6", "bold", "bold 19"},
 	Selected:  {"selected", "bold 231 on 24", "bold 16 on 153", "bold 231 on 25", "reverse", "reverse", "bold 231 on 16"},
 	Good:      {"good", "78", "28", "34", "2", "", "bold 22"},
 	Bad:       {"bad", "bold 203", "bold 160", "bold 167", "bold 1", "bold", "bold 124"},
 	Warning:   {"warning", "221", "130", "166", "5", "bold", "bold 90"},
-	Past:      {"past", "250", "240", "", "", "", "bold 16"},
-	Realised:  {"realised", "bold 215", "bold 166", "bold 166", "bold 5", "", "bold 160"},
-	Predicted: {"predicted", "bold 81", "bold 26", "bold 33", "bold 6", "bold", "bold 19"},
-	Band:      {"band", "237 on 236", "254 on 255", "243", "faint", "faint", "153 on 195"},
+	Past:      {"past", "", "", "", "", "", "bold 16"},
+	Realised:  {"realised", "215", "166", "166", "bold 5", "", "bold 160"},
+	Predicted: {"predicted", "81", "26", "33", "bold 6", "bold", "bold 19"},
+	Band:      {"band", "238 on 236", "252 on 254", "243", "faint", "faint", "153 on 195"},
 	Truth:     {"truth", "114", "28", "34", "2", "", "bold 22"},
-	Ghost:     {"ghost", "246", "244", "244", "faint", "faint", "240"},
-	Pinned:    {"pinned", "177", "127", "134", "1", "", "bold 90"},
+	Ghost:     {"ghost", "183", "97", "134", "", "", "90"},
+	Pinned:    {"pinned", "227", "94", "136", "1", "", "bold 94"},
 	Heat:      {"heat1", "227", "18", "34", "2", "", "17"},
 	Heat + 1:  {"heat2", "113", "25", "36", "2", "", "19"},
 	Heat + 2:  {"heat3", "37", "31", "31", "6", "", "26"},

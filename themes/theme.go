@@ -70,6 +70,7 @@ func builtin(name string) (Theme, bool) {
 		t.set(Good, "32", "75", "25", "6")
 		t.set(Bad, "bold 166", "bold 208", "bold 166", "bold 5")
 		t.set(Truth, "", "231", "16", "")
+		t.set(Ghost, "244", "250", "242", "")
 		t.set(Pinned, "169", "218", "132", "bold")
 	case "mono":
 		fix(monoColumn, "")
@@ -97,6 +98,9 @@ func (s *Styles) Start(role Role, onBand bool) string {
 	}
 	return s.off[role]
 }
+
+// TintsBand reports whether a band has a background of its own.
+func (s *Styles) TintsBand() bool { return s.on[Plain] != s.off[Plain] }
 
 // Styles prepares the theme for one terminal.
 func (t Theme) Styles(background Background, depth Depth) *Styles {

@@ -8,6 +8,7 @@ import (
 
 	"siglab/internal/experiment"
 	"siglab/internal/experiment/settings"
+	"siglab/tui"
 )
 
 // figure is a number to four digits, or a dash.
@@ -67,6 +68,9 @@ func scoreColumns(r *experiment.Result) (columns []scoreColumn) {
 	return columns
 }
 
+// The plot leaves room for the summary above it in 80 columns.
+const plotWidth, plotHeight = 78, 14
+
 // summarise prints what was fitted, how it scored, and one case.
 func (a *app) summarise(w io.Writer, r *experiment.Result) {
 	validation := ""
@@ -112,5 +116,8 @@ func (a *app) summarise(w io.Writer, r *experiment.Result) {
 		a.say(w, "The event happened in %d of %d training cases (base rate %s), and in %d of %d test cases.",
 			r.Classes.Train[1], r.Cases.Train, percent(r.Classes.BaseRate), r.Classes.Test[1], r.Classes.Test[0]+r.Classes.Test[1])
 	}
+	_, median, _ := r.Extremes()
+	typical := r.Case(median)
+	a.say(w, "\nThe test case with the median error, %s:\n%s", typical.ID, tui.CasePlot(r, typical, plotWidth, plotHeight, a.glyphs))
 	a.say(w, "\n%s", r.Advice)
 }

@@ -35,6 +35,27 @@ func (result *Result) Case(i int) Case { return result.Predictions().Case(i) }
 // Len is the number of cases.
 func (p Predictions) Len() int { return p.held.predicted.Rows }
 
+// Track is the cases that follow one another along one series, or one separate channel of it.
+type Track struct {
+	Name         string
+	First, Cases int
+}
+
+// Tracks divides the cases among their series. Cases that are no windows make one track.
+func (p Predictions) Tracks() (tracks []Track) {
+	c := p.outputs.cases
+	if c.shape.Kind != datasets.Series {
+		return []Track{{Cases: p.Len()}}
+	}
+	for i := range p.Len() {
+		if at := c.scored + i; i == 0 || c.x[at].Path != c.x[at-1].Path {
+			tracks = append(tracks, Track{Name: c.groupName(c.group(c.x[at].Path)), First: i})
+		}
+		tracks[len(tracks)-1].Cases++
+	}
+	return tracks
+}
+
 // Value is one predicted output of a case, in the data's units.
 type Value struct {
 	// Time is the stamp that is predicted. A label has none.

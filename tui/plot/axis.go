@@ -30,6 +30,8 @@ type Axis struct {
 	Name string
 	// Include lists values that the axis covers, whatever the data.
 	Include []float64
+	// Ticks, where given, replace the round values of the horizontal axis.
+	Ticks []Tick
 }
 
 // Tick is a labelled value of an axis.
@@ -92,7 +94,7 @@ func (s *span) open() bool {
 func (s span) share(v float64) float64 { return min(max((s.warp(v)-s.low)/(s.high-s.low), -1), 2) }
 
 // ticks gives at most about count ticks.
-func (s span) ticks(count int) (ticks []Tick) {
+func (s span) ticks(count int) []Tick {
 	count = max(count, 2)
 	switch {
 	case s.scale == Dates && math.Abs(s.low) < 1e12 && math.Abs(s.high) < 1e12:
@@ -100,12 +102,44 @@ func (s span) ticks(count int) (ticks []Tick) {
 	case s.scale == Log && s.high-s.low < 1.5:
 		return span{Linear, math.Pow(10, s.low), math.Pow(10, s.high)}.ticks(count)
 	}
-	step := roundStep((s.high - s.low) / float64(count))
+	return s.ticksEvery(s.allowed(roundStep((s.high - s.low) / float64(count))))
+}
+
+func (s span) allowed(step float64) float64 {
 	if s.scale != Linear {
-		step = max(step, 1)
+		return max(step, 1)
 	}
+	return step
+}
+
+// snap widens a vertical span a little, so that its ticks lie a whole number of rows apart, and
+// returns them. That also keeps the axis still under small changes of the data.
+func (s *span) snap(rows int) []Tick {
+	length, count := s.high-s.low, max(min(rows/2, 3+rows/6), 2)
+	if s.scale == Dates || (s.scale == Log && length < 1.5) {
+		return s.ticks(count)
+	}
+	step, unit := 0.0, math.Inf(1)
+	for _, count := range []int{count, count + count/2} {
+		try := s.allowed(roundStep(length / float64(count)))
+		if apart := math.Floor(try * float64(rows-1) / length); apart >= 2 && try/apart < 0.95*unit {
+			step, unit = try, try/apart
+		}
+	}
+	if unit*float64(rows-1) > 1.3*length {
+		return s.ticks(count)
+	}
+	low, high := math.Round(s.low/unit), math.Round(s.high/unit)
+	if low != 0 {
+		low -= math.Floor((float64(rows-1) - (high - low)) / 2)
+	}
+	s.low, s.high = low*unit, (low+float64(rows-1))*unit
+	return s.ticksEvery(step)
+}
+
+func (s span) ticksEvery(step float64) (ticks []Tick) {
 	first := math.Ceil(s.low/step - 1e-9)
-	for i := range count + 2 {
+	for i := range int((s.high-s.low)/step) + 2 {
 		v := (first + float64(i)) * step
 		if v > s.high+1e-9*step {
 			break

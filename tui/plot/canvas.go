@@ -221,6 +221,10 @@ func (c Canvas) String() string {
 	return strings.Join(lines, "\n")
 }
 
+func (c Canvas) withinBand(x, y int) bool {
+	return y > 0 && y < c.H-1 && c.at(x, y-1).onBand && c.at(x, y).onBand && c.at(x, y+1).onBand
+}
+
 // Render is the canvas as text with escape codes.
 func (c Canvas) Render(styles *themes.Styles) string {
 	var b strings.Builder
@@ -241,7 +245,11 @@ func (c Canvas) Render(styles *themes.Styles) string {
 			b.WriteByte('\n')
 		}
 		for x := range c.W {
-			target := c.at(x, y)
+			target := *c.at(x, y)
+			if target.role == themes.Band && styles.TintsBand() && c.withinBand(x, y) {
+				// The tint shows the band here, at a third of the bytes. Its edges keep their glyph.
+				target.char, target.role = ' ', themes.Plain
+			}
 			change(styles.Start(target.role, target.onBand))
 			if target.char < 0 {
 				b.WriteString(c.grid.clusters[-target.char-1])

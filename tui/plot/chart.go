@@ -2,6 +2,7 @@ package plot
 
 import (
 	"math"
+	"strings"
 
 	"siglab/themes"
 )
@@ -50,8 +51,8 @@ type Series struct {
 type Chart struct {
 	X, Y   Axis
 	Series []Series
-	// Rules are vertical lines behind the series.
-	Rules []float64
+	// Rules are vertical lines behind the series, each with its label at the top.
+	Rules []Tick
 }
 
 // field is the part of a chart within its axes.
@@ -81,25 +82,35 @@ func (ch Chart) Draw(c Canvas) {
 		return
 	}
 	if c.W >= 20 && c.H >= 5 {
-		f.drawAxes(ch.X.Name)
+		f.drawAxes(ch.X)
 	}
 	if f.W < 2 || f.H < 1 {
 		return
 	}
-	for _, at := range ch.Rules {
-		if x := f.column(at); !math.IsNaN(x) {
+	for _, rule := range ch.Rules {
+		if x := f.column(rule.At); x > -0.5 && x < float64(f.W)-0.5 {
 			f.Part(nearest(x), 0, 1, f.H).Fill('┊', themes.Border)
+			if start := nearest(x) - Width(f.Glyphs(), rule.Label); start >= 0 {
+				f.Text(start, 0, themes.Muted, rule.Label)
+			} else {
+				f.Text(nearest(x)+1, 0, themes.Muted, rule.Label)
+			}
 		}
 	}
 	for _, s := range ch.Series {
 		f.draw(s)
 	}
+	for _, s := range ch.Series {
+		if s.Stroke == Dots {
+			f.peek(s)
+		}
+	}
 }
 
 // drawAxes leaves f with the cells within the axes.
-func (f *field) drawAxes(name string) {
+func (f *field) drawAxes(horizontal Axis) {
 	c, glyphs := f.Canvas, f.Glyphs()
-	ticks, margin := f.y.ticks(min((c.H-1)/2, 3+c.H/6)), 0
+	ticks, margin := f.y.snap(c.H-2), 0
 	for _, tick := range ticks {
 		margin = max(margin, min(Width(glyphs, tick.Label), c.W/2))
 	}
@@ -113,25 +124,33 @@ func (f *field) drawAxes(name string) {
 	}
 	c.Part(margin, f.H, c.W, 1).Fill('─', themes.Border)
 	c.Set(margin, f.H, '└', themes.Border)
+	if ticks = horizontal.Ticks; ticks == nil {
+		ticks = f.x.ticks(f.W / 9)
+	}
 	free := 0
-	for _, tick := range f.x.ticks(f.W / 9) {
+	for _, tick := range ticks {
 		x, width := margin+1+nearest(f.column(tick.At)), Width(glyphs, tick.Label)
-		if start := min(x-width/2, c.W-width); start >= free {
+		if start := max(min(x-width/2, c.W-width), 0); start >= free {
 			c.Set(x, f.H, '┬', themes.Border)
 			free = c.Text(start, f.H+1, themes.Muted, tick.Label) + 1
 		}
 	}
-	if name != "" {
-		c.Right(c.W, f.H, themes.Muted, " "+name)
+	if horizontal.Name != "" {
+		c.Right(c.W, f.H, themes.Muted, " "+horizontal.Name)
 	}
 }
 
-// Legend names the series on the first row of c. Where they do not all fit, the lowest go first.
+// Legend names the series on the first row of c. Where they do not all fit, the lowest are cut
+// to their last word, or left out.
 func (ch Chart) Legend(c Canvas) {
 	x := 0
 	for i := len(ch.Series) - 1; i >= 0; i-- {
 		s := ch.Series[i]
-		if s.Name == "" || x+Width(c.Glyphs(), s.Name)+4 > c.W {
+		fits := func() bool { return x+Width(c.Glyphs(), s.Name)+3 <= c.W }
+		if !fits() {
+			s.Name = s.Name[strings.LastIndexByte(s.Name, ' ')+1:]
+		}
+		if s.Name == "" || !fits() {
 			continue
 		}
 		c.Set(x, 0, ' ', themes.Plain)
@@ -140,7 +159,8 @@ func (ch Chart) Legend(c Canvas) {
 			glyph = '⠒'
 		}
 		c.Set(x+1, 0, glyph, s.Role)
-		x = c.Text(x+2, 0, themes.Muted, " "+s.Name+" ") - 1
+		x = c.Text(x+2, 0, themes.Muted, " "+s.Name)
+		c.Set(x, 0, ' ', themes.Plain)
 	}
 }
 

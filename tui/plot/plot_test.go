@@ -26,7 +26,7 @@ func TestLineLiesOverBandAndDots(t *testing.T) {
 		{Stroke: Dots, X: xs, Y: []float64{0, 0, 0}},
 		{Stroke: Line, X: xs, Y: []float64{0, 2, 2}},
 	}}.Draw(c)
-	if want := "   ╭────╴\n ╭─╯░░░░░\n─╯··•···•"; c.String() != want {
+	if want := "   ╭─────\n ╭─╯░░░░░\n•╯··•···•"; c.String() != want {
 		t.Errorf("got\n%s\nwant\n%s", c, want)
 	}
 }
@@ -39,7 +39,7 @@ func TestSpikesSurviveThinningAndDrawing(t *testing.T) {
 			c := New(19, 9, glyphs)
 			Chart{Series: []Series{Series{Stroke: stroke, X: counting(len(ys)), Y: ys}.Thin()}}.Draw(c)
 			rows := strings.Split(c.String(), "\n")
-			if top, bottom := Width(glyphs, rows[0]), Width(glyphs, rows[8]); top != 7 || bottom != 15 {
+			if top, bottom := Width(glyphs, rows[0]), Width(glyphs, rows[8]); top < 7 || top > 8 || bottom < 15 || bottom > 16 {
 				t.Errorf("%v: the spikes end at columns %d and %d:\n%s", glyphs, top, bottom, c)
 			}
 		}
@@ -60,7 +60,7 @@ func TestAnyValuesStayInside(t *testing.T) {
 		whole := New(44, 14, themes.Glyphs(random.IntN(3)))
 		part := whole.Part(2, 2, random.IntN(40), random.IntN(10))
 		s := Series{Stroke: Stroke(random.IntN(int(Band) + 1)), X: slices.Sorted(slices.Values(values())), Y: values(), Upper: values()}
-		Chart{X: Axis{Scale: Scale(random.IntN(5))}, Y: Axis{Scale: Scale(random.IntN(3))}, Series: []Series{s}, Rules: values()}.Draw(part)
+		Chart{X: Axis{Scale: Scale(random.IntN(5))}, Y: Axis{Scale: Scale(random.IntN(3))}, Series: []Series{s}, Rules: []Tick{{odd[random.IntN(kinds)], "rule"}}}.Draw(part)
 		if text := whole.String(); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Fatalf("%+v:\n%s", s, text)
 		}

@@ -94,6 +94,22 @@ func (f field) marks(s Series) {
 	}
 }
 
+// peek shows some of the marks that a line has covered, where it runs level and stays readable.
+func (f field) peek(s Series) {
+	const apart = 3
+	free := 0
+	for i := range min(len(s.X), len(s.Y)) {
+		x, y := f.column(s.X[i]), f.row(s.Y[i])
+		if math.IsNaN(x+y) || nearest(x) < free {
+			continue
+		}
+		if under := f.at(nearest(x), nearest(y)); under != nil && under.char == f.Glyphs().Cell('─') {
+			f.Set(nearest(x), nearest(y), s.Stroke.Glyph(), s.Role)
+			free = nearest(x) + apart
+		}
+	}
+}
+
 func (f field) dotted(s Series, glyph rune) {
 	for x, y := range f.trace(s.X, s.Y, 1, 0).middle {
 		if !math.IsNaN(y) {
@@ -131,8 +147,24 @@ func (f field) columns(s Series) {
 // so its resampling, its labels and its trouble with empty, constant and infinite data never arise.
 func (f field) line(s Series) {
 	p := f.trace(s.X, s.Y, 1, 0.5)
-	heights, top, bottom := make([]float64, len(p.middle)), f.H, -1
-	for x, y := range p.middle {
+	edges := p.middle
+	for x := range f.W {
+		// The values within a column can spike between its edges.
+		above, below := p.top[x] < min(edges[x], edges[x+1]), p.bottom[x] > max(edges[x], edges[x+1])
+		switch {
+		case math.IsNaN(p.top[x]):
+		case above && below || math.IsNaN(edges[x]):
+			for y := max(nearest(p.top[x]), 0); y <= min(nearest(p.bottom[x]), f.H); y++ {
+				f.Set(x, y, '│', s.Role)
+			}
+		case above || (math.IsNaN(edges[x+1]) && p.top[x] < edges[x]):
+			edges[x+1] = p.top[x]
+		case below || math.IsNaN(edges[x+1]):
+			edges[x+1] = p.bottom[x]
+		}
+	}
+	heights, top, bottom := make([]float64, len(edges)), f.H, -1
+	for x, y := range edges {
 		heights[x] = math.NaN()
 		if !math.IsNaN(y) {
 			row := min(max(nearest(y), -1), f.H)
@@ -142,19 +174,14 @@ func (f field) line(s Series) {
 	if top > bottom {
 		return
 	}
-	for x := range f.W {
-		// Values that share a column can spike between its edges.
-		if !math.IsNaN(p.top[x]) {
-			f.Part(x, nearest(p.top[x]), 1, nearest(p.bottom[x])-nearest(p.top[x])+1).Fill('│', s.Role)
-		}
-	}
 	drawn := asciigraph.Plot(heights, asciigraph.Height(max(bottom-top, 1)), asciigraph.Offset(2),
 		asciigraph.YAxisValueFormatter(func(float64) string { return "" }), asciigraph.LineEnding("\n"))
 	for y, text := range strings.Split(drawn, "\n") {
 		_, curve, _ := strings.Cut(strings.Replace(text, "┼", "┤", 1), "┤")
 		x := 0
 		for _, glyph := range curve {
-			if glyph != ' ' {
+			// The last edge would put a cap in a column that the curve does not reach.
+			if glyph != ' ' && (glyph != '╴' || !math.IsNaN(p.top[x])) {
 				f.Set(x, top+y, glyph, s.Role)
 			}
 			x++

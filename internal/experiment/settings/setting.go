@@ -122,8 +122,10 @@ func (row *Setting) Syntax() string { return row.field.syntax }
 func (row *Setting) Text(s *Settings) string { return row.field.format(s) }
 
 // Brief is Text with a number rounded to three digits, to show.
-func (row *Setting) Brief(s *Settings) string {
-	text := row.Text(s)
+func (row *Setting) Brief(s *Settings) string { return Rounded(row.Text(s)) }
+
+// Rounded cuts a value that is a fraction to three digits, and leaves any other as it is.
+func Rounded(text string) string {
 	if value, err := strconv.ParseFloat(text, 64); err == nil && value != math.Trunc(value) {
 		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', 2, 64), 64)
 		return Number(value)

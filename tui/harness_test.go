@@ -1,0 +1,144 @@
+package tui
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"siglab/internal/experiment"
+	"siglab/internal/experiment/settings"
+	"siglab/themes"
+)
+
+// bench is a model with its real worker and engine, and no terminal.
+type bench struct {
+	*model
+	t     testing.TB
+	inbox chan tea.Msg
+}
+
+// openBench starts on "DATA key=value ...", and waits for the fit.
+func openBench(t testing.TB, words string, width, height int) *bench {
+	t.Helper()
+	fields := strings.Fields(words)
+	request := experiment.Request{Data: fields[0], Choices: settings.Choices{}}
+	for _, pair := range fields[1:] {
+		key, value, _ := strings.Cut(pair, "=")
+		request.Choices[settings.Key(key)] = value
+	}
+	theme, err := themes.Named("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	t.Cleanup(cancel)
+	w := &bench{t: t, inbox: make(chan tea.Msg)}
+	w.model = newModel(Options{Engine: experiment.NewEngine(nil), Request: request, Theme: theme}, themes.Many, startWorker(ctx, func(msg tea.Msg) {
+		select {
+		case w.inbox <- msg:
+		case <-ctx.Done():
+		}
+	}))
+	w.Init()
+	w.resize(width, height)
+	w.settle()
+	return w
+}
+
+// send has no timers to bring a frame that was put off, so it lets none be.
+func (w *bench) send(msg tea.Msg) {
+	w.pace = pacer{}
+	w.Update(msg)
+}
+
+func (w *bench) resize(width, height int) { w.send(tea.WindowSizeMsg{Width: width, Height: height}) }
+
+// settle hands over the worker's messages until it has nothing left to do.
+func (w *bench) settle() {
+	w.t.Helper()
+	for w.job.kind != noJob {
+		select {
+		case msg := <-w.inbox:
+			w.send(msg)
+		case <-time.After(2 * time.Minute):
+			w.t.Fatalf("job %+v never ended", w.job)
+		}
+	}
+}
+
+func keyNamed(name string) tea.KeyPressMsg {
+	named := map[string]rune{"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace,
+		"up": tea.KeyUp, "down": tea.KeyDown, "backspace": tea.KeyBackspace}
+	if code, found := named[name]; found {
+		return tea.KeyPressMsg{Code: code}
+	}
+	return tea.KeyPressMsg{Code: []rune(name)[0], Text: name}
+}
+
+// keys presses each key, and waits for what it starts.
+func (w *bench) keys(names ...string) {
+	w.t.Helper()
+	for _, name := range names {
+		w.send(keyNamed(name))
+		w.settle()
+	}
+}
+
+// enter types a line into the open menu.
+func (w *bench) enter(text string) {
+	w.t.Helper()
+	w.send(tea.PasteMsg{Content: text})
+	w.keys("enter")
+}
+
+func (w *bench) screen() string { return w.canvas.String() }
+
+func (w *bench) shows(texts ...string) {
+	w.t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(w.screen(), text) {
+			w.t.Fatalf("%q is not on the screen:\n%s", text, w.screen())
+		}
+	}
+}
+
+func (w *bench) hides(text string) {
+	w.t.Helper()
+	if strings.Contains(w.screen(), text) {
+		w.t.Fatalf("%q is on the screen:\n%s", text, w.screen())
+	}
+}
+
+func (w *bench) fittedWith(choices string) {
+	w.t.Helper()
+	if got := w.fit.Request.Choices.String(); got != choices || w.unsettled() {
+		w.t.Fatalf("the fit has %q, want %q:\n%s", got, choices, w.screen())
+	}
+}
+
+// clickOn clicks the first place where a text stands.
+func (w *bench) clickOn(text string) {
+	w.t.Helper()
+	w.shows(text)
+	for y, row := range strings.Split(w.screen(), "\n") {
+		if before, _, found := strings.Cut(row, text); found {
+			w.send(tea.MouseClickMsg{X: len([]rune(before)), Y: y, Button: tea.MouseLeft})
+			w.settle()
+			return
+		}
+	}
+}
+
+func writeFile(t testing.TB, name, text string) string {
+	t.Helper()
+	name = filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return name
+}
