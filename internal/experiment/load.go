@@ -165,6 +165,9 @@ func (r *run) source(data loaded, s *settings.Settings) (*source, error) {
 				return nil, err
 			}
 		}
+		if s.Reading.Missing != "none" && data.Simulation == nil {
+			src.Dataset = datasets.WithoutWild(src.Dataset)
+		}
 		if src.Kind == datasets.Series {
 			src.Dataset, err = datasets.Regular(src.Dataset, s.Step)
 		}

@@ -46,11 +46,11 @@ func (r *run) outerFit(t *targets, o *outputs, s *settings.Settings) (*outerFit,
 		return nil, err
 	}
 	r.enter(solving)
-	if fit.filter, err = fit.problem.Choose(r.ctx, candidates(regress.Ridge, s.Lambda1, 0, 0)); err != nil {
-		return nil, err
-	}
-	fit.key = stageKey("readout", sampleKey, fit.targets.key, t.key, fmt.Sprint(fit.filter.Lambda))
+	fit.key = stageKey("readout", sampleKey, fit.targets.key, t.key, s.Fingerprint(settings.ReadoutStage))
 	return cached(r, fit.key, func() (*outerFit, error) {
+		if fit.filter, err = fit.sample.Choose(r.ctx, fit.problem, candidates(regress.Ridge, s.Lambda1, 0, 0)); err != nil {
+			return nil, err
+		}
 		if fit.readout, err = fit.sample.Fit(r.ctx, fit.problem, fit.filter); err != nil {
 			return nil, err
 		}

@@ -7,7 +7,11 @@ import "gonum.org/v1/gonum/blas/blas64"
 type Matrix blas64.General
 
 // New is a matrix of zeros.
-func New(rows, cols int) Matrix { return Over(make([]float64, rows*cols), rows, cols) }
+func New(rows, cols int) Matrix {
+	data := make([]float64, rows*cols)
+	preferHugePages(data)
+	return Over(data, rows, cols)
+}
 
 // Over is the matrix whose rows lie one after another at the start of data.
 func Over(data []float64, rows, cols int) Matrix {

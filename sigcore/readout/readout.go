@@ -5,6 +5,7 @@ package readout
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"siglab/sigcore/dense"
@@ -159,7 +160,7 @@ func (s *Sample) Fit(ctx context.Context, problem *regress.Problem, filter regre
 	model = s.Design.OverMap(model)
 	r := &Readout{Model: model, Cutoffs: make([]float64, model.Weights.Rows)}
 	if s.Recipe.Cut {
-		r.Model = model.After(regress.Model{Weights: s.support})
+		r.Model = s.cut(model)
 		full := model.After(regress.Model{Weights: s.gram}).Weights
 		for output := range r.Cutoffs {
 			alpha, kept := model.Weights.Row(output), r.Model.Weights.Row(output)
@@ -169,6 +170,49 @@ func (s *Sample) Fit(ctx context.Context, problem *regress.Problem, filter regre
 	}
 	r.Norm = math.Sqrt(dense.Dot(r.Model.Weights.Data, r.Model.Weights.Data))
 	return r, nil
+}
+
+// probes is how many futures the loss from cutting is measured on.
+const probes = 1024
+
+// Choose is the filter whose readout has the least error out of sample. For a cut readout that
+// includes what the cut drops: a small λ₁ fits the futures best, but with levels that are then lost.
+func (s *Sample) Choose(ctx context.Context, problem *regress.Problem, filters []regress.Filter) (regress.Filter, error) {
+	if !s.Recipe.Cut || len(filters) < 2 {
+		return problem.Choose(ctx, filters)
+	}
+	scores, err := problem.Scores(ctx, filters)
+	if err != nil {
+		return regress.Filter{}, err
+	}
+	n := min(probes, s.Signatures.Len)
+	rows, err := s.Design.Scored.Slice(0, n).Hold(ctx, math.Inf(1))
+	if err != nil {
+		return regress.Filter{}, err
+	}
+	signatures, err := s.Signatures.Slice(0, n).Hold(ctx, math.Inf(1))
+	if err != nil {
+		return regress.Filter{}, err
+	}
+	for i, filter := range filters {
+		model, err := problem.Fit(ctx, filter)
+		if err != nil {
+			return filter, err
+		}
+		full, fullErr := model.Predict(ctx, rows)
+		cut, cutErr := s.cut(s.Design.OverMap(model)).Predict(ctx, signatures)
+		if err := errors.Join(fullErr, cutErr); err != nil {
+			return filter, err
+		}
+		dense.Axpy(-1, cut.Data, full.Data)
+		scores[i] += dense.Dot(full.Data, full.Data) / float64(len(full.Data))
+	}
+	return filters[regress.Best(scores)], nil
+}
+
+// cut turns the weights α of the kernel's cases into ℓ's levels 0..m.
+func (s *Sample) cut(alpha regress.Model) regress.Model {
+	return alpha.After(regress.Model{Weights: s.support})
 }
 
 // tailWork caps the terms, over all futures, of the deep signatures that Tails takes.

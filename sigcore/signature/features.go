@@ -101,7 +101,6 @@ func (f *Features) Fill(ctx context.Context, lo, hi int, dst dense.Matrix, peaks
 	if dst.Stride < f.Width() || len(dst.Data) < (cases-1)*dst.Stride+f.Width() {
 		return fmt.Errorf("%d cases of %d features do not fit a matrix of %d × %d", cases, f.Width(), dst.Rows, dst.Cols)
 	}
-	preferHugePages(dst.Data)
 	p := f.plan()
 	size := p.taskSize(lo, hi)
 	tasks := ceilDiv(cases, size)

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package signature
+package dense
 
 func preferHugePages([]float64) {}

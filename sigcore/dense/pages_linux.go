@@ -1,4 +1,4 @@
-package signature
+package dense
 
 import (
 	"unsafe"
@@ -6,11 +6,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// preferHugePages asks for a large result to be mapped in huge pages. The first touch of
+// preferHugePages asks for a large matrix to be mapped in huge pages. The first touch of
 // ordinary ones takes longer than computing the signatures that go into them.
 func preferHugePages(values []float64) {
 	const hugePage = 2 << 20
-	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 8*len(values))
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 8*len(values))
 	if len(bytes) < 2*hugePage {
 		return
 	}
