@@ -215,7 +215,7 @@ func (r *run) predictSpread(e ensemble, b *band) error {
 
 // driftRate is the tracker's step size γ one step ahead. An outcome h steps ahead arrives h windows
 // late and resembles its neighbours, so there the step is γ/√h.
-const driftRate = 0.2
+const driftRate = 0.1
 
 // followDrift gives each test window the widths that the outcomes known by its last row lead to.
 func (b *band) followDrift(o *outputs, level float64) {

@@ -81,7 +81,7 @@ func (c Choices) Args() []string {
 func kindDefaults(kind datasets.Kind) Choices {
 	switch kind {
 	case datasets.Series:
-		return Choices{Scale: "1", AnchorKey: "last", Lags: "all"}
+		return Choices{Scale: "1", AnchorKey: "last", Lags: "all", BandKey: "drift"}
 	case datasets.Labelled:
 		return Choices{Norm: "level", Windows: "dyadic:4"}
 	}
