@@ -124,6 +124,7 @@ type fitReport struct {
 	Bounds      experiment.Bounds       `json:"bounds"`
 	Diagnostics experiment.Diagnostics  `json:"diagnostics"`
 	Plan        experiment.Plan         `json:"plan"`
+	Tuning      *experiment.Tuning      `json:"tuning,omitempty"`
 	Advice      string                  `json:"advice"`
 	Seconds     experiment.Seconds      `json:"seconds"`
 }

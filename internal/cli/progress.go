@@ -48,12 +48,14 @@ func (s *statusLine) clear() {
 
 // withProgress runs work under a progress bar.
 func withProgress[T any](ctx context.Context, work func(context.Context) (T, error)) (T, error) {
-	const cells = 20
 	line := newStatusLine()
 	defer line.clear()
 	return work(experiment.WithProgress(ctx, func(p experiment.Progress) {
-		line.show(func() string {
-			return fmt.Sprintf("[%-*s] %s", cells, strings.Repeat("#", int(min(1, p.Share)*cells)), p.Stage)
-		})
+		line.show(func() string { return bar(p.Share, p.Stage) })
 	}))
+}
+
+func bar(share float64, text string) string {
+	const cells = 20
+	return fmt.Sprintf("[%-*s] %s", cells, strings.Repeat("#", int(min(1, share)*cells)), text)
 }

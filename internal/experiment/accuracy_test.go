@@ -16,7 +16,9 @@ func TestBothAlgorithmsConverge(t *testing.T) {
 	for _, algorithm := range []string{"algorithm=1", "algorithm=2"} {
 		last := Figure(math.Inf(1))
 		for _, n := range []int{250, 1000, 3000, 16000} {
-			now := overSeeds(2, func(seed string) Figure { return fitted(t, "ou", algorithm, seed, fmt.Sprint("cases=", n)).Test.OracleError })
+			now := overSeeds(2, func(seed string) Figure {
+				return fitted(t, "ou", algorithm, seed, fmt.Sprint("cases=", n)).Test.OracleError
+			})
 			if within(t, fmt.Sprint(algorithm, " on ", n), now, 0, float64(last)); n == 3000 {
 				within(t, algorithm, now, 0, 0.15)
 			}

@@ -153,3 +153,8 @@ func (s *Settings) All() Choices {
 	}
 	return all
 }
+
+// Fixes reports whether key was chosen, by itself or as part of a preset.
+func (c Choices) Fixes(key Key) bool {
+	return c.Has(key) || (c[PresetKey] == "paper" && paper().Has(key))
+}

@@ -1,0 +1,243 @@
+package experiment
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"siglab/internal/experiment/settings"
+	"siglab/sigcore/dense"
+)
+
+func measureOf(task Task) string {
+	return [...]string{PathTask: "std MSE", NumberTask: "std MSE", EventTask: "Brier", ClassTask: "log loss"}[task]
+}
+
+// The most outputs of one case of a path, and of all cases, that score a trial.
+const (
+	sampledOutputs = 8
+	sampledValues  = 1 << 17
+)
+
+// sample is the outputs that trials are scored on. It bounds the memory and the time that
+// comparing them takes, for any number of cases.
+type sample struct {
+	outputs *outputs
+	cases   []int
+	// width counts a case's sampled outputs. columns has their places, case by case.
+	width   int
+	columns []int32
+	// classes has each case's class, in a classification.
+	classes []int
+	slots   []int
+	overlap int
+}
+
+func newSample(o *outputs) *sample {
+	c, s := o.cases, &sample{outputs: o, width: o.width()}
+	if o.task == PathTask {
+		s.width = min(s.width, sampledOutputs)
+	}
+	// The cases of the lowest lots are the same ones for every past.
+	highest := 0.0
+	for i := range c.x {
+		highest = max(highest, c.lot(i))
+	}
+	limit, slots := highest*max(500, sampledValues/float64(s.width))/float64(c.scored), c.slots(0, c.scored)
+	// A fold has no fit where every other window overlaps it.
+	fitted := uint8(0)
+	for _, fold := range c.folds {
+		fitted |= ^(fold.Near | 1<<fold.Index)
+	}
+	for i := range c.x {
+		lot := c.lot(i)
+		if lot > limit || (c.folds != nil && fitted&(1<<c.folds[i].Index) == 0) {
+			continue
+		}
+		s.cases, s.slots = append(s.cases, i), append(s.slots, slots[i])
+		_, offset := math.Modf(lot * 1e6)
+		for j := range s.width {
+			s.columns = append(s.columns, int32((j*o.width()+int(offset*float64(o.width())))/s.width))
+		}
+		if o.task == ClassTask {
+			s.classes = append(s.classes, o.realisedClass(i))
+		}
+	}
+	// Thinning leaves fewer slots within one overlap.
+	s.overlap = max(1, int(math.Ceil(float64(c.overlap())*min(1, highest*float64(c.scored)/float64(slices.Max(slots)+1)))))
+	return s
+}
+
+// take keeps the sampled predictions: the scores of classes as they are, and otherwise the
+// standardised residuals. Both are linear, so a blend's are the weighted sum of its models'.
+func (s *sample) take(predicted dense.Matrix) []float32 {
+	taken := make([]float32, len(s.columns))
+	for k, i := range s.cases {
+		row, realised, spread := predicted.Row(i), s.outputs.realised(i), s.outputs.unit(i).Spread
+		for at := k * s.width; at < (k+1)*s.width; at++ {
+			j := int(s.columns[at])
+			if taken[at] = float32(row[j]); s.classes == nil {
+				taken[at] = float32((row[j] - realised[j]) / spread[j%len(spread)])
+			}
+		}
+	}
+	return taken
+}
+
+// score is the mean loss. Where losses is not nil, it gets each case's.
+func (s *sample) score(taken []float32, losses []float64) float64 {
+	if s.classes != nil {
+		return s.logLoss(taken, losses)
+	}
+	total := 0.0
+	for k := range s.cases {
+		sum := 0.0
+		for _, residual := range taken[k*s.width:][:s.width] {
+			sum += float64(residual) * float64(residual)
+		}
+		if total += sum; losses != nil {
+			losses[k] = sum / float64(s.width)
+		}
+	}
+	return total / float64(len(taken))
+}
+
+func (s *sample) losses(taken []float32) []float64 {
+	losses := make([]float64, len(s.cases))
+	s.score(taken, losses)
+	return losses
+}
+
+// logLoss is the cross-entropy of softmax(t · scores), at the best t ≥ 0. Unlike the squared
+// error it does not mind scores that are right but timid, and unlike accuracy it has no ties.
+// One case's worth of each label is spread over all classes, which keeps t finite.
+func (s *sample) logLoss(scores []float32, losses []float64) (mean float64) {
+	n, t := float64(len(s.cases)), 4.0
+	for range 20 {
+		var slope, curvature float64
+		mean = 0
+		for k, class := range s.classes {
+			row := scores[k*s.width:][:s.width]
+			top := float64(slices.Max(row))
+			var plain, sum, first, second float64
+			for _, score := range row {
+				d := float64(score) - top
+				e := math.Exp(t * d)
+				plain, sum, first, second = plain+d, sum+e, first+e*d, second+e*d*d
+			}
+			aim := (1-1/n)*(float64(row[class])-top) + plain/float64(s.width)/n
+			loss := math.Log(sum) - t*aim
+			if mean += loss / n; losses != nil {
+				losses[k] = loss
+			}
+			slope, curvature = slope+first/sum-aim, curvature+second/sum-first*first/(sum*sum)
+		}
+		// Newton's step, held within a factor of 4.
+		next := min(max(t-slope/curvature, t/4), 4*t)
+		if !(math.Abs((next-t)*slope) > 1e-4*mean*n) {
+			break
+		}
+		t = next
+	}
+	return mean
+}
+
+func (s *sample) accuracy(scores []float32) Figure {
+	right := 0
+	for k, class := range s.classes {
+		if row := scores[k*s.width:][:s.width]; row[class] == slices.Max(row) {
+			right++
+		}
+	}
+	return Figure(right) / Figure(len(s.classes))
+}
+
+// lead is the share by which some losses lie below a rival's, and its paired standard error.
+func (s *sample) lead(losses, rival []float64) (lead, noise Figure) {
+	lead, noise, _ = compare(losses, rival, s.slots, s.overlap)
+	return lead, noise
+}
+
+// blend is a weighted sum of trials, the heaviest first.
+type blend struct {
+	members   []*candidate
+	weights   []int
+	predicted []float32
+	score     float64
+}
+
+func alone(c *candidate) blend { return blend{[]*candidate{c}, []int{1}, c.predicted, c.score} }
+
+func (b blend) fullWork() (work float64) {
+	for _, c := range b.members {
+		work += c.fullWork
+	}
+	return work
+}
+
+// changes spells a blend as settings.
+func (b blend) changes() settings.Choices {
+	if len(b.members) == 1 {
+		return b.members[0].changes
+	}
+	parts := make([]string, len(b.members))
+	for i, c := range b.members {
+		parts[i] = strings.TrimSpace(settings.Number(float64(b.weights[i])) + " " + c.changes.String())
+	}
+	return settings.Choices{settings.Blend: strings.Join(parts, ";")}
+}
+
+// A blend has at most blendShares equal shares, among at most blendModels models.
+const (
+	blendShares = 8
+	blendModels = 5
+)
+
+// bestBlend starts from the best trial, and gives one share at a time to the trial that helps
+// most (Caruana et al., 2004). Fitting its models on all cases takes at most the given work.
+func (a *arena) bestBlend(work float64) blend {
+	b := alone(a.ranked[0])
+	best, shares, trying := b, map[*candidate]int{a.ranked[0]: 1}, make([]float32, len(b.predicted))
+	for total := 2; total <= blendShares; total++ {
+		next := blend{score: math.Inf(1)}
+		var added *candidate
+		for _, c := range a.ranked {
+			if c.predicted == nil || (shares[c] == 0 && (len(shares) == blendModels || b.fullWork()+c.fullWork > work)) {
+				continue
+			}
+			for i, value := range b.predicted {
+				trying[i] = value + (c.predicted[i]-value)/float32(total)
+			}
+			if score := a.sample.score(trying, nil); score < next.score {
+				added, next.score, next.predicted = c, score, append(next.predicted[:0], trying...)
+			}
+		}
+		shares[added]++
+		next.members = slices.SortedFunc(maps.Keys(shares), func(x, y *candidate) int {
+			return cmp.Or(shares[y]-shares[x], cmp.Compare(x.score, y.score), x.number-y.number)
+		})
+		for _, c := range next.members {
+			next.weights = append(next.weights, shares[c])
+		}
+		if b = next; b.score < best.score {
+			best = b
+		}
+	}
+	return best
+}
+
+func (a *arena) baseline() blend { return alone(a.start) }
+
+// simplest is the first of the request's own model, the best trial and the best blend that the
+// best blend does not beat by more than the noise.
+func (a *arena) simplest() blend {
+	losses := a.sample.losses(a.blend.predicted)
+	for _, simple := range []blend{a.baseline(), alone(a.ranked[0])} {
+		if lead, noise := a.sample.lead(losses, a.sample.losses(simple.predicted)); !(lead > noise) {
+			return simple
+		}
+	}
+	return a.blend
+}

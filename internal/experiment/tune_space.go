@@ -1,0 +1,179 @@
+package experiment
+
+import (
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"siglab/datasets"
+	"siglab/internal/experiment/settings"
+)
+
+// genes is how a model differs from the request. Its bandwidth is a multiple of the automatic one.
+type genes settings.Choices
+
+// dimension is a setting that a search may vary.
+type dimension struct {
+	key    settings.Key
+	values []string
+	// ordered values are varied by a step or two, and others at random.
+	ordered bool
+}
+
+// space is what a search may vary.
+type space struct {
+	setup      *setup
+	dimensions []dimension
+	// own spells the request's settings as genes do.
+	own   settings.Choices
+	pasts []int
+}
+
+func newSpace(u *setup, c *cases) space {
+	used := u.used
+	resolveFeatures(c, &used)
+	sp := space{setup: u, own: used.All().Under(settings.Choices{settings.Bandwidth: "1"})}
+	for _, key := range []settings.Key{settings.Lags, settings.XDepth, settings.KeepAnchor} {
+		sp.own[key] = settings.Find(key).Text(&u.used)
+	}
+	shortest, longest := c.pastLengths()
+	add := func(key settings.Key, ordered bool, values string) {
+		if !u.request.Choices.Fixes(key) {
+			sp.dimensions = append(sp.dimensions, dimension{key, strings.Fields(values), ordered})
+		}
+	}
+	windows, lags := "global", "0"
+	for levels := 2; levels <= 6 && longest>>(levels-1) >= 2; levels++ {
+		windows = "suffix:" + strconv.Itoa(levels) + " " + windows + " dyadic:" + strconv.Itoa(levels)
+	}
+	for count := 1; count < shortest; count *= 2 {
+		lags += " " + strconv.Itoa(count)
+	}
+	add(settings.M, true, "1 2 3 4 5 6")
+	add(settings.XDepth, false, "m inf")
+	add(settings.Windows, true, windows)
+	add(settings.Lags, false, lags+" all")
+	add(settings.Augment, false, "none time basepoint time,basepoint time,diff time,basepoint,diff time,basepoint,lead-lag")
+	add(settings.Scale, true, "0.05 0.1 0.2 0.35 0.5 0.7 1 1.5 2 3 5")
+	add(settings.Norm, false, "none robust level")
+	add(settings.NormC, true, "1.5 4 16 100")
+	add(settings.LevelWeights, true, "0.25 0.5 none 2 4 factorial")
+	add(settings.AnchorKey, false, "none last mean")
+	add(settings.KeepAnchor, false, "off on")
+	add(settings.LiftKey, false, "none rbf")
+	add(settings.Bandwidth, true, "0.12 0.18 0.25 0.35 0.5 0.7 1 1.4 2 3")
+	add(settings.Centre, false, "off on")
+	if c.positive() {
+		add(settings.TransformKey, false, "none log")
+	}
+	if c.shape.Kind == datasets.Series && !u.request.Choices.Has(settings.Past) {
+		sp.pasts = pastsAround(c.shape.Past, c.source.Clock.Period())
+	}
+	return sp
+}
+
+// pastsAround lists other pasts, the likeliest first. One of a season and a step sees last season's change.
+func pastsAround(own, period int) (pasts []int) {
+	for _, past := range []int{2 * own, own / 2, period + 1, 4 * own, 2*period + 1, own / 4, 8 * own} {
+		near := func(other int) bool { return 4*past > 3*other && 3*past < 4*other }
+		if past > 2 && !near(own) && !slices.ContainsFunc(pasts, near) {
+			pasts = append(pasts, past)
+		}
+	}
+	return pasts
+}
+
+// positive reports whether every value that the cases reach lies well above zero. One that comes
+// near zero in training may well reach it later, where it has no logarithm.
+func (c *cases) positive() bool {
+	reach := make([][2]int, len(c.tracks))
+	for i, x := range c.x {
+		reach[x.Path] = [2]int{max(reach[x.Path][0], int(x.First+x.Len)), max(reach[x.Path][1], int(c.y[i].First+c.y[i].Len))}
+	}
+	for i := range c.tracks {
+		t := &c.tracks[i]
+		for side, values := range [][]float64{t.x.Values[:reach[i][0]*t.x.Channels], t.y.Values[:reach[i][1]*t.y.Channels]} {
+			channels := [...]int{t.x.Channels, t.y.Channels}[side]
+			for channel := range min(channels, len(values)) {
+				low, high := math.Inf(1), 0.0
+				for at := channel; at < len(values); at += channels {
+					if !math.IsNaN(values[at]) {
+						low, high = min(low, values[at]), max(high, values[at])
+					}
+				}
+				if low <= high/200 {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// tidy drops the genes that are fixed, that have no effect, or that equal the request's own.
+func (sp space) tidy(g genes) genes {
+	tidied := settings.Choices{}
+	for _, d := range sp.dimensions {
+		if value, has := g[d.key]; has && value != sp.own[d.key] {
+			tidied[d.key] = value
+		}
+	}
+	// An automatic depth follows the other settings, so one that is named stays named.
+	if m, has := g[settings.M]; has && len(tidied) > 0 && !sp.setup.request.Choices.Fixes(settings.M) {
+		tidied[settings.M] = m
+	}
+	if s, err := sp.setup.request.Choices.Under(tidied).Resolve(sp.setup.data.Dataset); err == nil {
+		maps.DeleteFunc(tidied, func(key settings.Key, _ string) bool { return settings.Find(key).Idle(&s) != "" })
+	}
+	return genes(tidied)
+}
+
+// vary changes one gene, and now and then more.
+func (sp space) vary(rng *rand.Rand, parent genes) genes {
+	child := genes(settings.Choices{}.Under(settings.Choices(parent)))
+	for again := len(sp.dimensions) > 0; again; again = rng.IntN(5) < 2 {
+		d := sp.dimensions[rng.IntN(len(sp.dimensions))]
+		at := rng.IntN(len(d.values))
+		if now := slices.Index(d.values, sp.own.Under(settings.Choices(child))[d.key]); d.ordered && now >= 0 {
+			at = min(max(now+[...]int{-2, -1, -1, 1, 1, 2}[rng.IntN(6)], 0), len(d.values)-1)
+		}
+		child[d.key] = d.values[at]
+	}
+	return child
+}
+
+func parseGenes(lines ...string) []genes {
+	list := make([]genes, len(lines))
+	for i, line := range lines {
+		list[i] = genes{}
+		for pair := range strings.FieldsSeq(line) {
+			key, value, _ := strings.Cut(pair, "=")
+			list[i][settings.Key(key)] = value
+		}
+	}
+	return list
+}
+
+// probes are the models that each past is tried with, besides the request's own.
+func (sp space) probes() []genes { return parseGenes("m=1 windows=global") }
+
+// openings are models far apart, from which the search starts. Those that share a preparation follow each other.
+func (sp space) openings() []genes {
+	if sp.setup.data.Kind == datasets.Labelled {
+		return parseGenes(
+			"lift=rbf m=4 windows=global bandwidth=0.5",
+			"lift=rbf m=3 windows=dyadic:3 bandwidth=1",
+			"m=2 windows=dyadic:5",
+			"m=3 augment=time,basepoint,diff",
+			"norm=robust m=3",
+			"anchor=mean",
+		)
+	}
+	return parseGenes(
+		"m=1 windows=global lags=all", "m=2", "m=3 windows=dyadic:3", "norm=level", "lift=rbf m=3", "scale=0.35",
+		"anchor=mean", "anchor=mean m=2", "anchor=last", "anchor=last keep-anchor=on", "anchor=none", "transform=log",
+	)
+}
