@@ -52,7 +52,7 @@ const (
 var looks = [roleCount][7]string{
 	Plain:     {"plain", "", "", "", "", "", "16 on 231"},
 	Muted:     {"muted", "246", "241", "244", "faint", "faint", "236"},
-	Border:    {"border", "faint", "faint", "faint", "faint", "faint", "16"},
+	Border:    {"border", "faint", "8", "faint", "faint", "faint", "16"},
 	Title:     {"title", "bold", "bold", "bold", "bold", "bold", "bold"},
 	Accent:    {"accent", "bold 75", "bold 25", "bold 32", "bold 6", "bold", "bold 19"},
 	Selected:  {"selected", "bold 231 on 24", "bold 16 on 153", "bold 231 on 25", "reverse", "reverse", "bold 231 on 16"},

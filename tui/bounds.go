@@ -58,9 +58,9 @@ func (m *model) boundsPanes() []pane {
 		text:    func(me measure, _ outcome) []line { return planLines(me, f) },
 	}}
 	return append(panes,
-		curvePane(f, experiment.OverCases, "N", plot.Log, float64(f.Cases.Train), "With more cases the estimation error falls as 1/√N, and what remains is the approximation."),
-		curvePane(f, experiment.OverLambda, "λ₂", plot.Log, f.Used.Lambda2, "The bound falls as 1/λ, but the real error turns up again once the penalty holds the fit back."),
-		curvePane(f, experiment.OverDepth, "m", plot.Whole, float64(f.Used.M), "More levels approximate better, and leave more to estimate."))
+		curvePane(f, experiment.OverCases, plot.Log, float64(f.Cases.Train), "With more cases the estimation error falls as 1/√N, and what remains is the approximation."),
+		curvePane(f, experiment.OverLambda, plot.Log, f.Used.Lambda2, "The bound falls as 1/λ, but the real error turns up again once the penalty holds the fit back."),
+		curvePane(f, experiment.OverDepth, plot.Whole, float64(f.Used.M), "More levels approximate better, and leave more to estimate."))
 }
 
 func (m *model) budgetLines(me measure, bounds experiment.Bounds, terms []experiment.Term) []line {
@@ -149,23 +149,32 @@ func planLines(me measure, f *fit) []line {
 	return lines
 }
 
-func curvePane(f *fit, axis experiment.Axis, name string, scale plot.Scale, now float64, help string) pane {
+// curvePane gives the bound an axis of its own: beside it, the real errors would be one flat line.
+func curvePane(f *fit, axis experiment.Axis, scale plot.Scale, now float64, help string) pane {
+	name := axis.String()
 	return pane{
-		name: "over " + name, title: "the total error over " + name, rows: 12, help: help, needs: job{kind: curveJob, axis: axis},
-		chart: func(o outcome) plot.Chart {
-			chart := plot.Chart{X: plot.Axis{Scale: scale, Name: name}, Y: plot.Axis{Scale: plot.Log}, Rules: []plot.Tick{{At: now, Label: "now"}}}
-			add := func(s plot.Series, of func(experiment.Term) experiment.Figure) {
-				for _, point := range o.curve {
-					s.X, s.Y = append(s.X, point.At), append(s.Y, float64(of(point.Total)))
-				}
-				if known(s.Y) {
-					chart.Series = append(chart.Series, s)
-				}
+		name: "over " + name, title: "the total error over " + name, rows: 14, help: help, needs: job{kind: curveJob, axis: axis},
+		draw: func(c plot.Canvas, o outcome) {
+			bound := plot.Series{Name: guarantee(f.Bounds), Stroke: plot.Dots, Role: themes.Realised}
+			estimated := plot.Series{Name: "estimated", Stroke: plot.Line, Role: themes.Predicted}
+			actual := plot.Series{Name: "actual", Stroke: plot.Crosses, Role: themes.Truth}
+			var xs []float64
+			for _, point := range o.curve {
+				xs, bound.Y = append(xs, point.At), append(bound.Y, float64(point.Total.Guaranteed))
+				estimated.Y, actual.Y = append(estimated.Y, float64(point.Total.Estimated)), append(actual.Y, float64(point.Total.Actual))
 			}
-			add(plot.Series{Name: guarantee(f.Bounds), Stroke: plot.Dots, Role: themes.Realised}, func(t experiment.Term) experiment.Figure { return t.Guaranteed })
-			add(plot.Series{Name: "estimated", Stroke: plot.Line, Role: themes.Predicted}, func(t experiment.Term) experiment.Figure { return t.Estimated })
-			add(plot.Series{Name: "actual", Stroke: plot.Crosses, Role: themes.Truth}, func(t experiment.Term) experiment.Figure { return t.Actual })
-			return chart
+			bound.X, estimated.X, actual.X = xs, xs, xs
+			chart := func(series ...plot.Series) plot.Chart {
+				return plot.Chart{X: plot.Axis{Scale: scale, Name: name}, Y: plot.Axis{Scale: plot.Log}, Rules: []plot.Tick{{At: now, Label: "now"}},
+					Series: slices.DeleteFunc(series, func(s plot.Series) bool { return !known(s.Y) })}
+			}
+			top := 0
+			if known(bound.Y) {
+				top = (c.H - 1) * 2 / 5
+				chart(bound).Draw(c.Part(0, 0, c.W, top))
+			}
+			chart(estimated, actual).Draw(c.Part(0, top, c.W, c.H-1-top))
+			chart(actual, estimated, bound).Legend(c.Row(c.H - 1))
 		},
 	}
 }

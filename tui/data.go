@@ -192,15 +192,18 @@ func (m *model) head(rows int) (columns []datasets.Column, cell func(row, column
 }
 
 func (m *model) drawHead(c plot.Canvas) {
-	const widest = 24
 	columns, cell, rows := m.head(c.H - 2)
 	_, selected := m.dataCursor()
 	width := func(i int) int {
-		cells := max(plot.Width(m.glyphs, columns[i].Name), len(m.roleOf(columns[i]).text))
+		const widest, widestValue = 26, 12
+		cells := 0
 		for row := range rows {
 			cells = max(cells, plot.Width(m.glyphs, cell(row, i)))
 		}
-		return min(cells, widest) + 2
+		if columns[i].Role == datasets.RoleChannel {
+			cells = min(cells, widestValue)
+		}
+		return min(max(cells, plot.Width(m.glyphs, columns[i].Name), len(m.roleOf(columns[i]).text)), widest) + 2
 	}
 	// Start as far left as leaves the selected column in sight.
 	first := max(slices.IndexFunc(columns, func(column datasets.Column) bool { return column.Name == selected.Name }), 0)

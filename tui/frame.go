@@ -5,7 +5,6 @@ import (
 	"image"
 	"slices"
 	"strconv"
-	"time"
 
 	"siglab/themes"
 	"siglab/tui/plot"
@@ -134,7 +133,7 @@ func duration(seconds float64) string {
 	if seconds < 1 {
 		return fmt.Sprintf("%.0f ms", max(1000*seconds, 1))
 	}
-	return time.Duration(seconds * float64(time.Second)).Round(100 * time.Millisecond).String()
+	return fmt.Sprintf("%.1f s", seconds)
 }
 
 func (m *model) drawTabs(c plot.Canvas) {

@@ -18,12 +18,16 @@ type score struct {
 }
 
 // verdict says how a baseline fared against the model.
-func verdict(v experiment.Verdict) span {
+func verdict(b experiment.Baseline) span {
+	if b.Verdict == experiment.WithinNoise && math.Abs(float64(b.Lead)) > 0.2 {
+		// A wide gap on few cases proves nothing, but it is no tie either.
+		return styled(themes.Warning, "unsure")
+	}
 	return [...]span{
 		experiment.WithinNoise:   styled(themes.Warning, "ties"),
 		experiment.ModelAhead:    styled(themes.Good, "beaten"),
 		experiment.BaselineAhead: styled(themes.Bad, "wins"),
-	}[v]
+	}[b.Verdict]
 }
 
 func baselineHelp(kind experiment.BaselineKind) string {
@@ -32,7 +36,7 @@ func baselineHelp(kind experiment.BaselineKind) string {
 		experiment.MeanBaseline:     "The error of always predicting the training mean.",
 		experiment.LinearBaseline:   "The error of ridge regression on the past's plain values, with no signature.",
 		experiment.SeasonalBaseline: "The error of repeating the last season.",
-	}[kind] + " It ties where its gap to the model is within the noise."
+	}[kind] + " A gap to the model that is within the noise is a tie or, if wide, unsure."
 }
 
 // ranked lists baselines from the best down.
@@ -55,7 +59,7 @@ func (m *model) heldOut() []score {
 	scores := []score{{"model", figure(f.Test.Error), m.movement(func(f *fit) experiment.Figure { return f.Test.Error }),
 		headline + " Lower is better. The arrow compares it with the previous fit."}}
 	for _, b := range ranked(f.Baselines) {
-		scores = append(scores, score{b.Kind.String(), figure(b.Error), verdict(b.Verdict), baselineHelp(b.Kind)})
+		scores = append(scores, score{b.Kind.String(), figure(b.Error), verdict(b), baselineHelp(b.Kind)})
 	}
 	if alike(m.pinned, f) && m.pinned.run != f.run {
 		scores = append(scores, score{"pinned", figure(m.pinned.Test.Error), styled(themes.Pinned, "run "+count(m.Pinned)), "The test error of the pinned fit."})

@@ -45,8 +45,9 @@ func (m *model) keyGroups() []keyGroup {
 	open := m.menu == nil && m.sheet == nil
 	in := func(view viewID) bool { return open && m.Tab == view && !m.onPanel }
 	fitted := func() bool { return m.fit != nil }
-	cased := func() bool { return fitted() && (m.Tab == pathsView || m.Tab == signatureView) }
 	plotted := func() bool { return fitted() && m.Tab == pathsView }
+	worded := func() bool { return fitted() && m.Tab == signatureView }
+	cased := func() bool { return plotted() || worded() }
 	onSetting := func() bool { return m.selected() != nil }
 
 	return []keyGroup{
@@ -96,9 +97,11 @@ func (m *model) keyGroups() []keyGroup {
 			{"z", "z", "", "show all of the past, or its end", plotted, just(func() { m.paths.wholePast = !m.paths.wholePast })},
 			{"+ - = _", "+/-", "", "how far ahead the test stretch of a series is predicted",
 				func() bool { return plotted() && m.fit.Data.Kind == datasets.Series }, paired(m.moveAhead)},
+			{"c C", "c", "window", "in Signature: the next window of the past", worded, paired(func(d int) { m.terms.window += d })},
+			{"+ - = _", "+/-", "words", "in Signature: later or earlier words", worded, paired(func(d int) { m.terms.skipped += 10 * d })},
 		}},
 		{"Anywhere", open, []binding{
-			{"esc", "Esc", "back", "give up a slow or failed change, and keep the last good fit", m.unsettled, just(m.revert)},
+			{"esc", "Esc", m.wayBack(), "give up a slow or failed change, and keep the last good fit", m.unsettled, just(m.revert)},
 			{"o", "o", "open", "open built-in data or a file", nil, just(m.openPicker)},
 			{"u", "u", "undo", "undo the last change", nil, just(m.undoChange)},
 			{"i", "i", "explain", "explain the selected setting and this view, with the formulas", nil, just(m.openExplanation)},

@@ -120,7 +120,13 @@ func (m *model) dialog(c plot.Canvas, title string, rows int) plot.Canvas {
 	return inside.Part(1, 0, inside.W-2, inside.H)
 }
 
-func dialogWidth(c plot.Canvas) int { return min(c.W, max(c.W-4, 60), 104) }
+// dialogWidth leaves the workbench in sight on both sides, or not at all.
+func dialogWidth(c plot.Canvas) int {
+	if c.W < 112 {
+		return c.W
+	}
+	return 104
+}
 
 func (m *model) drawMenu(c plot.Canvas) {
 	u, me := m.menu, measure{m.glyphs, dialogWidth(c) - 4}

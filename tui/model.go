@@ -43,6 +43,7 @@ type model struct {
 	pageAt   [viewCount]int
 	paths    pathsState
 	sweep    sweepCursor
+	terms    termsState
 	dataRow  int
 	runs     runsState
 	// At most one of menu and sheet lies over the workbench, and takes the keys.

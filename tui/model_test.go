@@ -152,6 +152,8 @@ func TestPickerAndDataView(t *testing.T) {
 	}
 	w.keys("1", "v")
 	w.shows("forecast", "Jul 2")
+	w.keys("v", "v")
+	w.shows("2023-07-20", "2023-07-31")
 }
 
 func TestSweepAdoptsTheCellUnderTheCursor(t *testing.T) {

@@ -216,7 +216,7 @@ func (m *model) drawCompact(c plot.Canvas) {
 	}
 	scores := line{muted(m.fit.Headline() + " "), styled(themes.Title, figure(m.fit.Test.Error))}
 	if best, found := m.fit.BestBaseline(); found {
-		scores = append(scores, muted("  "+best.Kind.String()+" "), plain(figure(best.Error)+" "), verdict(best.Verdict))
+		scores = append(scores, muted("  "+best.Kind.String()+" "), plain(figure(best.Error)+" "), verdict(best))
 	}
 	scores.draw(c.Part(selection+1, 0, c.W, 1))
 }

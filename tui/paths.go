@@ -16,6 +16,20 @@ type pathsState struct {
 	wholePast bool
 	// nearer is how many steps short of the horizon the test stretch is predicted.
 	nearer int
+	// reach is the vertical axis of the plot that reachOf names.
+	reach   [2]float64
+	reachOf string
+}
+
+// steady keeps the vertical axis of a case from one fit to the next, so that the eye sees only the
+// prediction move. It lets go once the plot would fill under two thirds of it.
+func (p *pathsState) steady(chart plot.Chart, name string) plot.Chart {
+	low, high := chart.Reach()
+	if both := [2]float64{min(low, p.reach[0]), max(high, p.reach[1])}; name == p.reachOf && 3*(high-low) > 2*(both[1]-both[0]) {
+		low, high = both[0], both[1]
+	}
+	p.reach, p.reachOf, chart.Y.Include = [2]float64{low, high}, name, []float64{low, high}
+	return chart
 }
 
 // track is the index of the series or channel that the case on show belongs to.
@@ -86,8 +100,10 @@ func (m *model) pathsPanes() []pane {
 	trace, series := shown.Traces[channel], f.Data.Kind == datasets.Series
 	main := pane{
 		name: "case", title: dotted(trace.Name, m.caseTitle()), wide: true, rows: 12,
-		help:  "One test case. The model sees the past, and predicts what follows. n and p go through the cases; b, m and w show the best, the median and the worst.",
-		chart: func(outcome) plot.Chart { return caseChart(f.Result, trace, rivals, m.paths.wholePast) },
+		help: "One test case. The model sees the past, and predicts what follows. n and p go through the cases; b, m and w show the best, the median and the worst.",
+		chart: func(outcome) plot.Chart {
+			return m.paths.steady(caseChart(f.Result, trace, rivals, m.paths.wholePast), shown.ID+trace.Name)
+		},
 		formula: "The prediction estimates E[f(Y) | X]. The band is conformal: it is as wide as the misses on other cases, " +
 			"out of sample, say it must be. The truth is that conditional mean itself, where a simulator knows it.",
 	}
@@ -99,17 +115,16 @@ func (m *model) pathsPanes() []pane {
 		if len(f.Data.Records) == 1 {
 			name = trace.Name
 		}
-		main.title, main.wide = dotted(name, m.caseTitle(), shown.ID[strings.LastIndexByte(shown.ID, '@')+1:]), shown.Answer != nil
+		main.title, main.wide = dotted(name, m.caseTitle(), windowEnd(shown.ID)), shown.Answer != nil
 	}
 	panes := []pane{main}
 	if shown.Answer != nil {
-		panes[0].rows = 6
+		panes[0].rows = 8
 		panes = append(panes, pane{name: "answer", title: answerTitle(f.Result), wide: true, help: answerHelp(f.Task),
 			text: func(me measure, _ outcome) []line { return answerLines(me, f.Result, *shown.Answer, rivals) }})
 	}
 	if series {
-		panes = append(panes, m.forecastPanes(trace.Name)...)
-		panes = append(panes, m.stretchPane(trace))
+		panes = append(panes, m.seriesPanes(trace)...)
 	}
 	if len(shown.Traces) > 1 {
 		other := shown.Traces[(channel+1)%len(shown.Traces)]
@@ -121,71 +136,6 @@ func (m *model) pathsPanes() []pane {
 		panes = append(panes, next)
 	}
 	return panes
-}
-
-func (m *model) stretchPane(shown experiment.Trace) pane {
-	p := pane{
-		name: "test stretch", title: "the whole test stretch", rows: 9, wide: true,
-		help:  "Every test window's prediction, at the time that it is for. + and − change how far ahead it was made.",
-		needs: job{kind: stretchJob, index: m.fit.tracks[m.track()].First, ahead: m.ahead()},
-		chart: func(o outcome) plot.Chart {
-			chart := plot.Chart{X: timeAxis(m.fit.Result)}
-			if len(shown.Times) > 0 {
-				chart.Rules = []plot.Tick{{At: shown.Times[0], Label: "this case"}}
-			}
-			if len(o.stretch) > 0 {
-				chart.Series = o.stretch[max(slices.IndexFunc(o.stretch, func(s stretch) bool { return s.name == shown.Name }), 0)].series
-			}
-			return chart
-		},
-	}
-	if m.fit.Task == experiment.PathTask {
-		p.title = dotted("the test stretch", counted(m.ahead(), "step")+" ahead")
-	}
-	return p
-}
-
-// forecastPanes shows the forecast of the series and the channel that are on show.
-func (m *model) forecastPanes(channel string) []pane {
-	f := m.fit
-	pick := func(o outcome) (experiment.Case, experiment.Trace) {
-		return forecastOf(o.forecast, f.tracks[m.track()].Name, m.Channel)
-	}
-	chart := pane{
-		name: "forecast", title: dotted(channel, "forecast beyond the last row"), rows: 12, needs: job{kind: forecastJob},
-		help: "What follows the last row, from a refit on all rows with the same settings. Nothing is realised yet.",
-		chart: func(o outcome) plot.Chart {
-			_, trace := pick(o)
-			return caseChart(f.Result, trace, nil, m.paths.wholePast)
-		},
-	}
-	if f.Task == experiment.PathTask {
-		return []pane{chart}
-	}
-	chart.title, chart.chart = dotted(answerTitle(f.Result), "forecast"), nil
-	chart.wide, chart.text = true, func(me measure, o outcome) []line {
-		forecast, trace := pick(o)
-		if forecast.Answer == nil {
-			return nil
-		}
-		var span string
-		if n := len(trace.Times); n > 0 {
-			span = "For " + f.Data.Clock.Format(trace.Times[0]) + " to " + f.Data.Clock.Format(trace.Times[n-1]) + ", beyond the last row:"
-		}
-		return slices.Concat(me.wrap(themes.Muted, span), answerLines(me, f.Result, *forecast.Answer, nil))
-	}
-	return []pane{chart}
-}
-
-// forecastOf finds the forecast of a track. A series that ends in a gap has none.
-func forecastOf(forecast *experiment.Forecast, track string, channel int) (experiment.Case, experiment.Trace) {
-	for _, t := range forecast.Tracks() {
-		if t.Name == track {
-			c := forecast.Case(t.First)
-			return c, c.Traces[clamp(channel, len(c.Traces))]
-		}
-	}
-	return experiment.Case{}, experiment.Trace{}
 }
 
 func timeAxis(r *experiment.Result) plot.Axis {
@@ -243,6 +193,11 @@ func caseChart(r *experiment.Result, t experiment.Trace, rivals []rival, wholePa
 		past.Name = "seen by the model"
 	} else {
 		chart.Rules = []plot.Tick{{At: now, Label: "now"}}
+		if top := len(chart.Series) - 1; known(t.Predicted) {
+			// The prediction sets out from the last value that was seen.
+			s := &chart.Series[top]
+			s.X, s.Y = slices.Concat([]float64{now}, s.X), slices.Concat(t.Past[len(t.Past)-1:], s.Y)
+		}
 		if start := len(t.Past) - max(2*len(t.Times)+1, leastPast); start > 0 && !wholePast {
 			past.X, past.Y = past.X[start:], past.Y[start:]
 		}

@@ -210,17 +210,19 @@ func (s *terminal) restored() {
 	})
 }
 
+func (s *terminal) hasExited() bool {
+	select {
+	case <-s.exited:
+		return true
+	default:
+		return false
+	}
+}
+
 // ends waits for a clean exit.
 func (s *terminal) ends() {
 	s.t.Helper()
-	s.until("the exit", func() bool {
-		select {
-		case <-s.exited:
-			return true
-		default:
-			return false
-		}
-	})
+	s.until("the exit", s.hasExited)
 	if !s.cmd.ProcessState.Success() {
 		s.t.Fatalf("%v:\n%s", s.cmd.ProcessState, s.screen())
 	}

@@ -101,6 +101,14 @@ func (m *model) undoChange() {
 // unsettled reports whether the fit on show is not that of the request.
 func (m *model) unsettled() bool { return m.fit != nil && (m.fitting || m.failure != nil) }
 
+// wayBack names revert in the footer. It stays out during a quick fit, which would make the footer blink.
+func (m *model) wayBack() string {
+	if m.failure == nil && m.progress == nil {
+		return ""
+	}
+	return "back"
+}
+
 // revert gives up a request that is under way or has failed, and returns to the last good fit.
 func (m *model) revert() {
 	if !m.unsettled() {

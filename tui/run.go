@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -58,7 +59,14 @@ func Run(ctx context.Context, o Options) error {
 	program = tea.NewProgram(m, options...)
 	_, err := program.Run()
 	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
-		return nil
+		err = nil
+	}
+	if stop(); m.exporting != nil {
+		// Give a file that was cut short the time to remove its temporary copy.
+		select {
+		case <-m.worker.stopped:
+		case <-time.After(time.Second):
+		}
 	}
 	return err
 }

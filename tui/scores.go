@@ -50,7 +50,7 @@ func baselineLines(me measure, f *fit) []line {
 	}
 	row := func(name span, s experiment.Scores, role themes.Role, outcome, lead span) line {
 		return line{name, styled(name.role, figure(s.Error)), bar(float64(s.Error/worst), role), outcome,
-			plain(percent(s.Accuracy)), lead, plain(figure(s.R2)), plain(figure(s.MAE)), plain(percent(s.BalancedAccuracy)), plain(percent(s.OracleError))}
+			plain(percent(s.Accuracy)), lead, plain(figure(experiment.Figure(math.Round(1000*float64(s.R2)) / 1000))), plain(figure(s.MAE)), plain(percent(s.BalancedAccuracy)), plain(percent(s.OracleError))}
 	}
 	rows := []line{row(styled(themes.Title, "model"), f.Test, themes.Predicted, span{}, span{})}
 	for _, b := range baselines {
@@ -58,7 +58,7 @@ func baselineLines(me measure, f *fit) []line {
 		if b.Lead.Known() && b.Noise.Known() {
 			lead += " ±" + percent(b.Noise)
 		}
-		rows = append(rows, row(plain(b.Kind.String()), b.Scores, themes.Muted, verdict(b.Verdict), plain(lead)))
+		rows = append(rows, row(plain(b.Kind.String()), b.Scores, themes.Muted, verdict(b), plain(lead)))
 	}
 	return me.table([]column{
 		{kind: words}, {name: f.Headline()}, {kind: picture}, {kind: words}, {name: "accuracy", spare: true}, {name: "lead", spare: true},
@@ -70,15 +70,20 @@ func baselineLines(me measure, f *fit) []line {
 func partLines(me measure, f *fit, heading string, n int, part func(i int) experiment.SeriesScores) []line {
 	const most = 100
 	var rows []line
+	headline := f.Headline()
 	for i := range min(n, most) {
 		p := part(i)
+		if p.Test.Error == p.Test.RMSE && f.Classes == nil {
+			// A part by itself has one unit, even where the whole has several.
+			headline = "RMSE"
+		}
 		row := line{plain(p.Name), styled(themes.Title, figure(p.Test.Error)), {}, {}, {}, plain(percent(p.Test.Coverage))}
 		if baselines := ranked(p.Baselines); len(baselines) > 0 {
-			row[2], row[3], row[4] = plain(baselines[0].Kind.String()), plain(figure(baselines[0].Error)), verdict(baselines[0].Verdict)
+			row[2], row[3], row[4] = plain(baselines[0].Kind.String()), plain(figure(baselines[0].Error)), verdict(baselines[0])
 		}
 		rows = append(rows, row)
 	}
-	lines := me.table([]column{{name: heading, kind: words}, {name: f.Headline()}, {name: "baseline", kind: words}, {}, {kind: words}, {name: "in band", spare: true}}, rows)
+	lines := me.table([]column{{name: heading, kind: words}, {name: headline}, {name: "baseline", kind: words}, {}, {kind: words}, {name: "in band", spare: true}}, rows)
 	if n > most {
 		lines = append(lines, me.wrap(themes.Muted, count(n-most)+" more are in siglab fit --json.")...)
 	}
@@ -127,8 +132,8 @@ func scatterPane(f *fit) pane {
 		chart: func(outcome) plot.Chart {
 			low, high := extent(f.predicted)
 			return plot.Chart{X: plot.Axis{Name: "predicted"}, Series: []plot.Series{
-				{Stroke: plot.Cloud, Role: themes.Realised, X: f.predicted, Y: f.realised},
 				{Name: "a perfect fit", Stroke: plot.Dashes, Role: themes.Predicted, X: []float64{low, high}, Y: []float64{low, high}},
+				{Name: "test values", Stroke: plot.Cloud, Role: themes.Realised, X: f.predicted, Y: f.realised},
 			}}
 		},
 	}

@@ -11,13 +11,16 @@ import (
 	"siglab/tui/plot"
 )
 
+// termsState is which of a signature's windows is on show, and how far its words are scrolled.
+type termsState struct{ window, skipped int }
+
 func (m *model) signaturePanes() []pane {
 	needs := job{kind: explainJob, index: m.Case}
 	panes := []pane{{
 		name: "terms", title: dotted("signature", m.caseTitle()), rows: 14, needs: needs,
 		help:    "The past as the model sees it: one number for each word of channels. t is time; \"t x\" adds up x's steps, each weighted by how late it came.",
 		formula: "S^(i₁…i_k) = ∫…∫ dx^i₁ … dx^i_k over t₁ < … < t_k, of the prepared path, after normalising.",
-		draw:    func(c plot.Canvas, o outcome) { drawTerms(c, o.explanation) },
+		draw:    func(c plot.Canvas, o outcome) { m.drawTerms(c, o.explanation) },
 	}, {
 		name: "carriers", title: "the words that carry this prediction", rows: 8, needs: needs,
 		help:    "The features that move this prediction furthest from the mean. Features that are alike can have large shares that cancel.",
@@ -27,7 +30,7 @@ func (m *model) signaturePanes() []pane {
 		name: "level norms", title: "level norms, before and after normalising", needs: needs,
 		help:    "The size of each level of the signature. robust normalising shrinks the high levels of a large path most, and leaves a small path alone.",
 		formula: "Definition 3.18: level k is multiplied by θᵏ.",
-		text:    func(me measure, o outcome) []line { return normLines(me, o.explanation) },
+		text:    func(me measure, o outcome) []line { return normLines(me, o.explanation, m.terms.window) },
 	}}
 	if o, found, _ := m.outcomeOf(needs); found && o.err == nil && len(o.explanation.Expected) > 0 {
 		panes = append(panes, pane{
@@ -70,28 +73,27 @@ func windowName(e *experiment.Explanation, window int) string {
 	return e.Windows[window]
 }
 
-// drawTerms has a row for each word, and a column for each window that there is room for.
-func drawTerms(c plot.Canvas, e *experiment.Explanation) {
-	columns, words := []column{{name: "level"}, {name: "word", kind: words}, {kind: picture}}, 0
-	for words < len(e.Terms) && e.Terms[words].Window == 0 {
-		words++
+// drawTerms lists the words of one window. The features join the windows over √(their number),
+// which is taken off here, so that the figures are the signature's own.
+func (m *model) drawTerms(c plot.Canvas, e *experiment.Explanation) {
+	window := cycle(m.terms.window, len(e.Windows))
+	first := slices.IndexFunc(e.Terms, func(t experiment.WordTerm) bool { return t.Window == window })
+	terms := e.Terms[max(first, 0):]
+	if end := slices.IndexFunc(terms, func(t experiment.WordTerm) bool { return t.Window != window }); end >= 0 {
+		terms = terms[:end]
 	}
-	for w, name := range e.Windows[:min(len(e.Windows), 8)] {
-		if (w+1)*words <= len(e.Terms) {
-			columns = append(columns, column{name: name, spare: w > 0})
-		}
-	}
-	drawFirst(c, words, columns, func(n int) (rows []line) {
+	m.onScroll(c, func(direction int) { m.terms.skipped += 3 * direction })
+	m.terms.skipped = clamp(m.terms.skipped, len(terms)-c.H+2)
+	terms = terms[m.terms.skipped:]
+	columns := []column{{name: "level"}, {name: "word", kind: words}, {name: "value"}, {name: windowName(e, window), kind: picture}}
+	drawFirst(c, len(terms), columns, func(n int) (rows []line) {
 		largest := 0.0
-		for _, t := range e.Terms[:n] {
+		for _, t := range terms[:n] {
 			largest = max(largest, math.Abs(t.Value))
 		}
-		for i, t := range e.Terms[:n] {
-			row := line{muted(strconv.Itoa(t.Level)), plain(t.Word), signedBar(t.Value/largest, themes.Predicted), plain(plot.Number(t.Value))}
-			for w := 1; len(row) < len(columns); w++ {
-				row = append(row, muted(plot.Number(e.Terms[w*words+i].Value)))
-			}
-			rows = append(rows, row)
+		for _, t := range terms[:n] {
+			own := t.Value * math.Sqrt(float64(len(e.Windows)))
+			rows = append(rows, line{muted(strconv.Itoa(t.Level)), plain(t.Word), plain(plot.Number(own)), signedBar(t.Value/largest, themes.Predicted)})
 		}
 		return rows
 	})
@@ -118,11 +120,9 @@ func drawCarriers(c plot.Canvas, e *experiment.Explanation) {
 	drawLines(c, measureOf(c).table([]column{{name: "word", kind: words}, {name: "window", kind: words}, {name: "adds"}, {kind: picture}}, rows))
 }
 
-func normLines(me measure, e *experiment.Explanation) []line {
-	if len(e.Before) == 0 || len(e.After) == 0 {
-		return nil
-	}
-	before, after := e.Before[0], e.After[0]
+func normLines(me measure, e *experiment.Explanation, window int) []line {
+	window = cycle(window, len(e.Windows))
+	before, after := e.Before[window], e.After[window]
 	_, largest := extent(slices.Concat(before, after))
 	var rows []line
 	for level := range min(len(before), len(after)) {
@@ -131,7 +131,7 @@ func normLines(me measure, e *experiment.Explanation) []line {
 			c.Bar(after[level]/largest, themes.Predicted)
 		}}})
 	}
-	return me.table([]column{{name: "level"}, {name: "before"}, {name: "after"}, {name: "window: " + windowName(e, 0), kind: picture}}, rows)
+	return me.table([]column{{name: "level"}, {name: "before"}, {name: "after"}, {name: windowName(e, window), kind: picture}}, rows)
 }
 
 func drawExpected(c plot.Canvas, terms []experiment.ExpectedTerm) {

@@ -173,7 +173,7 @@ func (m *model) drawHeatMap(c plot.Canvas, g experiment.Grid) {
 			}
 		}
 	}
-	const errorWidth = 8
+	const errorWidth = 9
 	left := labels + errorWidth + 3
 	edge := func(col int) int { return left + col*(c.W-left)/len(g.Lambdas) }
 	c.Text(1, 0, themes.Muted, m.swept().Label)

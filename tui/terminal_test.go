@@ -63,6 +63,28 @@ func TestHangUp(t *testing.T) {
 	s.ends()
 }
 
+func TestArgumentsAreCheckedBeforeTheScreenOpens(t *testing.T) {
+	t.Parallel()
+	for args, want := range map[string]string{
+		"fitt": "no such file", "--theme pink": "colourblind", "--m 0": "whole number", "ou --param tint=1": "tint", "ou | cat": "siglab fit ou",
+	} {
+		s := start(t, launch{script: `"$0" ` + args + `; echo ended`, width: 250, height: 10})
+		if s.await(want, "ended"); bytes.Contains(s.output(), []byte("\x1b[?1049h")) {
+			t.Errorf("%s opened the screen", args)
+		}
+	}
+}
+
+func TestDroppedLink(t *testing.T) {
+	t.Parallel()
+	s := start(t, launch{args: smallArgs, mute: true})
+	s.await("fitted in")
+	s.master.Close()
+	// The terminal is gone only once the read that is under way has ended.
+	_, _ = s.slave.WriteString(" ")
+	s.until("the exit", s.hasExited)
+}
+
 func TestSuspend(t *testing.T) {
 	t.Parallel()
 	s := start(t, launch{script: `"$0" ou --cases 50; echo stopped; read line; fg`})
@@ -156,7 +178,7 @@ func TestThinLink(t *testing.T) {
 	t.Parallel()
 	s := start(t, launch{width: 120, height: 40})
 	s.await("fitted in")
-	for _, step := range [][2]string{{"l", "▼"}, {"w", "(worst)"}, {"b", "(best)"}} {
+	for _, step := range [][2]string{{"l", "▼"}, {"w", "(worst)"}, {"b", "(best)"}, {"l", "◂ 4 ▸"}, {"m", "(median)"}} {
 		before := s.quiet()
 		s.press(step[0])
 		s.await("fitted in", step[1])

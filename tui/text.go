@@ -240,8 +240,11 @@ func precise(f experiment.Figure) string {
 	if !f.Known() {
 		return ""
 	}
-	if f >= 1e4 && f < 1e12 || f <= -1e4 && f > -1e12 {
+	switch size := max(f, -f); {
+	case size >= 1e4 && size < 1e15:
 		return strconv.FormatFloat(float64(f), 'f', 0, 64)
+	case size >= 10:
+		return strconv.FormatFloat(float64(f), 'g', 5, 64)
 	}
 	return strconv.FormatFloat(float64(f), 'g', 4, 64)
 }

@@ -37,14 +37,17 @@ type worker struct {
 	ctx     context.Context
 	send    func(tea.Msg)
 	waiting chan func()
+	// stopped is closed once ctx has ended, and the last work with it.
+	stopped chan struct{}
 	// ticket and cancel belong to the latest work.
 	ticket int
 	cancel context.CancelFunc
 }
 
 func startWorker(ctx context.Context, send func(tea.Msg)) *worker {
-	w := &worker{ctx: ctx, send: send, waiting: make(chan func(), 1), cancel: func() {}}
+	w := &worker{ctx: ctx, send: send, waiting: make(chan func(), 1), stopped: make(chan struct{}), cancel: func() {}}
 	go func() {
+		defer close(w.stopped)
 		for {
 			select {
 			case do := <-w.waiting:

@@ -32,10 +32,11 @@ func (a *app) addWorkbench(root *cobra.Command) {
 		if len(args) == 0 {
 			q.Choices = settings.Choices{settings.AlgorithmKey: "1"}.Under(q.Choices)
 		}
-		// A name that is no file, such as a mistyped command, gets the engine's error and no screen.
-		if _, err := os.Stat(data); err != nil && slices.Contains(q.Files(), data) {
-			_, err = engine.Load(command.Context(), q)
-			return err
+		// A mistyped name or parameter gets the engine's error, and no screen.
+		if _, err := os.Stat(data); (err != nil && slices.Contains(q.Files(), data)) || q.Choices.Has(settings.Param) {
+			if _, err := engine.Load(command.Context(), q); err != nil {
+				return err
+			}
 		}
 		if !term.IsTerminal(os.Stdout.Fd()) {
 			return settings.Usagef("the workbench needs a terminal, and standard output is none; for a script, use %s", q.Command("fit"))

@@ -120,7 +120,7 @@ func (s *span) snap(rows int) []Tick {
 		return s.ticks(count)
 	}
 	step, unit := 0.0, math.Inf(1)
-	for _, count := range []int{count, count + count/2} {
+	for _, count := range []int{count, count + count/2, count - count/3} {
 		try := s.allowed(roundStep(length / float64(count)))
 		if apart := math.Floor(try * float64(rows-1) / length); apart >= 2 && try/apart < 0.95*unit {
 			step, unit = try, try/apart
@@ -199,8 +199,10 @@ func Number(v float64) string {
 		return "–"
 	case v == 0:
 		return "0"
-	case size >= 99999.5 || size < 0.00995:
+	case size >= 99999.5 || size < 0.000995:
 		return scientific(v, 1)
+	case size < 0.01:
+		return strconv.FormatFloat(v, 'g', 2, 64)
 	case size >= 99.95:
 		return strconv.FormatFloat(v, 'f', 0, 64)
 	}

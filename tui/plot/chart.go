@@ -2,6 +2,7 @@ package plot
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"siglab/themes"
@@ -51,7 +52,7 @@ type Series struct {
 type Chart struct {
 	X, Y   Axis
 	Series []Series
-	// Rules are vertical lines behind the series, each with its label at the top.
+	// Rules are vertical lines behind the series, each with its label beside it.
 	Rules []Tick
 }
 
@@ -67,16 +68,28 @@ func (f field) row(y float64) float64    { return (1 - f.y.share(y)) * float64(f
 
 func nearest(v float64) int { return int(math.Floor(v + 0.5)) }
 
-// Draw fills c with the chart and its axes. It costs O(values + cells): see Thin for long series.
-func (ch Chart) Draw(c Canvas) {
-	f := field{c, newSpan(ch.X), newSpan(ch.Y)}
+// Reach is the least and the largest value that the vertical axis covers.
+func (ch Chart) Reach() (low, high float64) {
+	_, y := Chart{Y: Axis{Include: ch.Y.Include}, Series: ch.Series}.spans()
+	return y.low, y.high
+}
+
+func (ch Chart) spans() (x, y span) {
+	x, y = newSpan(ch.X), newSpan(ch.Y)
 	for _, s := range ch.Series {
 		if !s.Aside {
-			f.x.cover(s.X)
-			f.y.cover(s.Y)
-			f.y.cover(s.Upper)
+			x.cover(s.X)
+			y.cover(s.Y)
+			y.cover(s.Upper)
 		}
 	}
+	return x, y
+}
+
+// Draw fills c with the chart and its axes. It costs O(values + cells): see Thin for long series.
+func (ch Chart) Draw(c Canvas) {
+	f := field{Canvas: c}
+	f.x, f.y = ch.spans()
 	if !f.x.open() || !f.y.open() {
 		c.Text(1, c.H/2, themes.Muted, "nothing to plot")
 		return
@@ -87,15 +100,9 @@ func (ch Chart) Draw(c Canvas) {
 	if f.W < 2 || f.H < 1 {
 		return
 	}
-	for _, rule := range ch.Rules {
-		if x := f.column(rule.At); x > -0.5 && x < float64(f.W)-0.5 {
-			f.Part(nearest(x), 0, 1, f.H).Fill('┊', themes.Border)
-			if start := nearest(x) - Width(f.Glyphs(), rule.Label); start >= 0 {
-				f.Text(start, 0, themes.Muted, rule.Label)
-			} else {
-				f.Text(nearest(x)+1, 0, themes.Muted, rule.Label)
-			}
-		}
+	rules := slices.DeleteFunc(slices.Clone(ch.Rules), func(rule Tick) bool { return !(math.Abs(f.x.share(rule.At)-0.5) < 0.501) })
+	for _, rule := range rules {
+		f.Part(nearest(f.column(rule.At)), 0, 1, f.H).Fill('┊', themes.Border)
 	}
 	for _, s := range ch.Series {
 		f.draw(s)
@@ -105,12 +112,28 @@ func (ch Chart) Draw(c Canvas) {
 			f.peek(s)
 		}
 	}
+	for _, rule := range rules {
+		f.label(rule)
+	}
+}
+
+// label writes a rule's label at whichever end and side of it hides no curve.
+func (f field) label(rule Tick) {
+	x, width := nearest(f.column(rule.At)), Width(f.Glyphs(), rule.Label)
+	for _, place := range []Canvas{f.Part(x-width, 0, width, 1), f.Part(x-width, f.H-1, width, 1), f.Part(x+1, 0, width, 1), f.Part(x+1, f.H-1, width, 1)} {
+		free := place.W == width
+		place.each(func(c *cell) { free = free && (c.char == ' ' || c.role == themes.Band) })
+		if free {
+			place.Text(0, 0, themes.Muted, rule.Label)
+			return
+		}
+	}
 }
 
 // drawAxes leaves f with the cells within the axes.
 func (f *field) drawAxes(horizontal Axis) {
 	c, glyphs := f.Canvas, f.Glyphs()
-	ticks, margin := f.y.snap(c.H-2), 0
+	ticks, margin := f.y.snap(c.H-2), min(4, c.W/10)
 	for _, tick := range ticks {
 		margin = max(margin, min(Width(glyphs, tick.Label), c.W/2))
 	}

@@ -103,7 +103,7 @@ func (f field) peek(s Series) {
 		if math.IsNaN(x+y) || nearest(x) < free {
 			continue
 		}
-		if under := f.at(nearest(x), nearest(y)); under != nil && under.char == f.Glyphs().Cell('─') {
+		if under := f.at(nearest(x), nearest(y)); under != nil && (under.char == f.Glyphs().Cell('─') || under.braille()) {
 			f.Set(nearest(x), nearest(y), s.Stroke.Glyph(), s.Role)
 			free = nearest(x) + apart
 		}
@@ -208,15 +208,19 @@ func (f field) brailleLine(s Series) {
 	}
 }
 
+// noDots is the empty braille character. The low byte of the others has a bit for each dot.
+const noDots = 0x2800
+
+func (c cell) braille() bool { return c.char&^0xff == noDots }
+
 // dot sets one of the 2 × 4 braille dots of a cell.
 func (c Canvas) dot(x, y int, role themes.Role) {
-	const blank = 0x2800
 	target := c.at(x>>1, y>>2)
 	if target == nil {
 		return
 	}
-	char := [4][2]rune{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}[y&3][x&1] | blank
-	if target.char&^0xff == blank && target.role == role {
+	char := [4][2]rune{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}[y&3][x&1] | noDots
+	if target.braille() && target.role == role {
 		char |= target.char
 	}
 	c.put(x>>1, y>>2, char, role)
