@@ -106,7 +106,8 @@ func (o *outputs) halfWidths(level float64, sets ...residuals) dense.Matrix {
 		}
 	}
 	for group, size := range sizes {
-		byGroup[group] = dense.New(k, size)
+		// A stride of an odd number of cache lines keeps the rows from evicting one another.
+		byGroup[group] = dense.New(k, size&^15+24).Columns(0, size)
 	}
 	for at, set := range sets {
 		inChunks(set.predicted.Rows, func(_, lo, hi int) {

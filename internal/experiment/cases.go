@@ -58,12 +58,9 @@ type cases struct {
 	notes []string
 }
 
+// Bytes takes the first track's Y for typical.
 func (c *cases) Bytes() int64 {
-	total := int64(26*len(c.x) + 250*len(c.tracks))
-	for i := range c.tracks {
-		total += 8 * int64(len(c.tracks[i].y.Values))
-	}
-	return total
+	return int64(26*len(c.x) + len(c.tracks)*(250+8*len(c.tracks[0].y.Values)))
 }
 
 func (r *run) cases(src *source, sh shape, s *settings.Settings, use purpose) (*cases, error) {

@@ -190,6 +190,12 @@ func (c *cases) addPath(i int) {
 // addPaths lists the cases of each part's records.
 func (c *cases) addPaths(parts [3][]int, s *settings.Settings, use purpose) {
 	incomplete, perRecord := 0, c.groups()
+	// Within a fold the order is free, and the file's own is the fastest to read.
+	if train := parts[0]; len(parts[1]) == 0 && (s.MaxTrain == settings.All || s.MaxTrain >= len(train)*perRecord) {
+		for f := range regress.FoldCount {
+			slices.Sort(train[f*len(train)/regress.FoldCount : (f+1)*len(train)/regress.FoldCount])
+		}
+	}
 	for part, records := range parts {
 		for _, record := range records {
 			for i := record * perRecord; i < (record+1)*perRecord; i++ {

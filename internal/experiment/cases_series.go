@@ -267,6 +267,7 @@ func (c *cases) assignFolds(groups [][]int, perRecord int) {
 			groupOf[record] = g
 		}
 	}
+	stamps[0] = make([]float64, 0, c.scored)
 	for i, x := range c.x[:c.scored] {
 		g := groupOf[int(x.Path)/perRecord]
 		stamps[g] = append(stamps[g], c.track(i).record.Time(c.lastRow(i)))

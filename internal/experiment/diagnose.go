@@ -56,25 +56,33 @@ func (m *member) squashed() Figure {
 // and for classes and events the squared error of the raw scores, summed over the classes.
 func (r *run) validation(e ensemble) (Figure, error) {
 	m, o := e.members[0], e.members[0].outputs
-	// Where scaled and standardised errors differ by one factor, the moments give the answer
-	// without a pass over the cases.
-	if p := m.targets.prepared; len(e.members) == 1 && o.cases.shape.Kind == datasets.Series && o.task == PathTask &&
-		o.channels == 1 && !p.log && m.used.Scale != settings.Raw {
-		scores, err := m.problem.Scores(r.ctx, []regress.Filter{m.filter})
-		if err != nil {
-			return 0, err
-		}
+	// Where scaled and standardised errors differ by one factor, no pass over the cases is needed.
+	if p := m.targets.prepared; len(e.members) == 1 && (o.cases.shape.Kind == datasets.Series || o.cases.groups() == 1) &&
+		o.task == PathTask && o.channels == 1 && !p.log && m.used.Scale != settings.Raw {
 		unit := 1 / p.y.Gain[0]
 		if p.levels == nil {
 			unit /= o.unitOf(0)
 		}
-		return Figure(scores[0] * unit * unit), nil
+		score, err := r.scaledError(m)
+		return score * Figure(unit*unit), err
 	}
 	predicted, err := e.leaveOut(r)
 	if err != nil {
 		return 0, err
 	}
 	return o.meanLoss(o.mark(predicted, 0, nil)), nil
+}
+
+// scaledError is the score that chooses λ.
+func (r *run) scaledError(m *member) (Figure, error) {
+	if m.leftOut != nil && m.leftOut.mse.Known() {
+		return m.leftOut.mse, nil
+	}
+	scores, err := m.problem.Scores(r.ctx, []regress.Filter{m.filter})
+	if err != nil {
+		return 0, err
+	}
+	return Figure(scores[0]), nil
 }
 
 func (o *outputs) meanLoss(m marks) Figure {

@@ -59,7 +59,7 @@ func batchMoments(b path.Batch) moments {
 		return b.Origin(i)[c]
 	}
 	for c := 0; c < b.Channels && b.Len() > 0; c++ {
-		for at, values := c, b.Raw(0).Values; at < len(values); at += b.Channels {
+		for at, values := c, b.Values(0); at < len(values); at += b.Channels {
 			if !math.IsNaN(values[at]) {
 				m.Mean[c] = values[at] - origin(0, c)
 				break
@@ -68,9 +68,9 @@ func batchMoments(b path.Batch) moments {
 	}
 	sums := sumChunks(b.Len(), 3*b.Channels, func(lo, hi int, sums []float64) {
 		for i := lo; i < hi; i++ {
-			values := b.Raw(i).Values
+			values := b.Values(i)
 			for c := range min(b.Channels, len(values)) {
-				centre, count := m.Mean[c]+origin(i, c), len(values)/b.Channels
+				centre, count := m.Mean[c]+origin(i, c), int(b.Spans[i].Len)
 				sum, squares := sumsAbout(values[c:], b.Channels, centre)
 				if math.IsNaN(sum) {
 					sum, squares, count = 0, 0, 0

@@ -23,7 +23,8 @@ type outputs struct {
 	names []string
 	// A case has steps × channels outputs.
 	steps, channels int
-	// values has a row for each case, with NaN where it is not known. A PathTask reads the tracks.
+	// values has a row for each case, with NaN where it is not known. The windows of a series
+	// overlap, so there a PathTask reads the tracks.
 	values dense.Matrix
 	f      *functional.Functional
 	// units has the moments of each group's training rows, or else one entry for all.
@@ -34,9 +35,9 @@ func (o *outputs) Bytes() int64 { return o.values.Bytes() }
 
 func (o *outputs) width() int { return o.steps * o.channels }
 
-// realised is case i's outputs. It is short where the case's future is.
+// realised is case i's outputs. It is short where a series ends before the horizon.
 func (o *outputs) realised(i int) []float64 {
-	if o.task != PathTask {
+	if o.values.Rows > 0 {
 		return o.values.Row(i)
 	}
 	span := o.cases.y[i]
@@ -89,8 +90,19 @@ func (r *run) outputs(c *cases, expression string, classes []string) (*outputs, 
 func (o *outputs) readPaths() {
 	c := o.cases
 	o.task, o.names, o.steps, o.channels = PathTask, c.shape.Targets, c.shape.Steps, c.shape.targetWidth()
+	if c.shape.Kind == datasets.Paths {
+		values := dense.New(len(c.x), o.width())
+		inChunks(values.Rows, func(_, lo, hi int) {
+			for i := lo; i < hi; i++ {
+				for at := copy(values.Row(i), o.realised(i)); at < values.Cols; at++ {
+					values.Row(i)[at] = math.NaN()
+				}
+			}
+		})
+		o.values = values
+	}
 	// A path's training rows are its past and its future; those of a series reach to the cut.
-	paths, spans := make([]path.Path, len(c.tracks)), slices.Clone(c.y[:max(1, c.train)*min(1, len(c.y))])
+	paths, spans := make([]path.Path, len(c.tracks)), c.y
 	for i := range c.tracks {
 		paths[i] = path.Path{Values: c.tracks[i].observed, Channels: o.channels}
 	}
@@ -100,6 +112,7 @@ func (o *outputs) readPaths() {
 		}
 		return
 	}
+	spans = slices.Clone(spans[:max(1, c.train)])
 	for i := range spans {
 		t := c.track(i)
 		paths[spans[i].Path] = path.Path{Values: t.record.Values, Channels: len(c.source.Channels)}

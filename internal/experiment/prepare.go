@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"siglab/datasets"
 	"siglab/internal/experiment/settings"
@@ -18,7 +19,8 @@ type scaling struct {
 	// Levels standardises each of several series or separate channels, by levelName.
 	// It is empty where there is only one.
 	Levels map[string]level `json:"levels,omitempty"`
-	// X and Y are the moments of the anchored training points, and Anchors those of X's anchors.
+	// X and Y are the moments of the anchored training points, and Anchors those of the
+	// cases' origins: each anchor plus X's mean.
 	X       moments `json:"x"`
 	Y       moments `json:"y"`
 	Anchors moments `json:"anchors"`
@@ -37,16 +39,16 @@ type prepared struct {
 	scaling
 	log  bool
 	x, y path.Batch
-	// anchors has each case's standardised anchor, or no columns where there is none.
-	anchors dense.Matrix
 	// levels has each track's level, or is nil.
 	levels []level
+	// strays reports whether test cases lie far outside the training range.
+	strays func() bool
 	// copied counts the values that preparation had to copy.
 	copied int
 }
 
 func (p *prepared) Bytes() int64 {
-	return 8*int64(p.copied+len(p.x.Origins)+len(p.y.Origins)) + p.anchors.Bytes() + 120*int64(len(p.x.Paths))
+	return 8*int64(p.copied+len(p.x.Origins)+len(p.y.Origins)) + 120*int64(len(p.x.Paths))
 }
 
 // prepare learns the scaling from the training cases, unless one is given.
@@ -55,7 +57,7 @@ func (r *run) prepare(c *cases, s *settings.Settings, given *scaling) (*prepared
 	key := stageKey("prepare", c.key, s.Fingerprint(settings.PrepareStage), fmt.Sprint(given))
 	return cached(r, key, func() (*prepared, error) {
 		p := &prepared{key: key, cases: c, log: s.Transform == settings.Log}
-		if given != nil {
+		if p.strays = sync.OnceValue(p.findStrays); given != nil {
 			p.scaling = *given
 		}
 		if err := p.takeValues(); err != nil {
@@ -65,18 +67,20 @@ func (r *run) prepare(c *cases, s *settings.Settings, given *scaling) (*prepared
 		if several := c.groups() > 1 && !raw; (learn && several) || p.Levels != nil {
 			p.standardiseTracks(learn)
 		}
-		p.anchor(s.Anchor, learn)
-		if raw {
-			return p, nil
-		}
-		if learn {
+		p.anchor(s.Anchor)
+		if learn && !raw {
 			p.X, p.Y = batchMoments(p.x.Slice(0, c.train)), batchMoments(p.y.Slice(0, c.train))
 			if slices.ContainsFunc(slices.Concat(p.X.Spread, p.Y.Spread), func(sd float64) bool { return !Figure(sd).Known() }) {
 				return nil, fmt.Errorf("the values of %s are too large to square; divide them by a power of ten", c.source.Name)
 			}
 		}
-		p.X.apply(&p.x, s.Scale)
-		p.Y.apply(&p.y, s.Scale)
+		if !raw {
+			p.X.apply(&p.x, s.Scale)
+			p.Y.apply(&p.y, s.Scale)
+		}
+		if learn && s.Anchor != settings.NoAnchor {
+			p.Anchors = tableMoments(p.x.Origins[:c.train*p.x.Channels], p.x.Channels)
+		}
 		return p, nil
 	})
 }
@@ -123,7 +127,15 @@ func (c *cases) groups() int {
 }
 
 // group is the series or separate channel of a track.
-func (c *cases) group(track int32) int { return int(track) % c.groups() }
+func (c *cases) group(track int32) int {
+	switch {
+	case c.shape.Kind == datasets.Series:
+		return int(track)
+	case c.shape.Separate:
+		return int(track) % len(c.shape.Targets)
+	}
+	return 0
+}
 
 // twin is the group whose training rows speak for a group: itself, unless it is from a test file.
 func (c *cases) twin(group int) int {
@@ -188,7 +200,7 @@ func (p *prepared) standardiseTracks(learn bool) {
 }
 
 // anchor makes X's last point or its mean the origin of X, and of the targets whose past X holds.
-func (p *prepared) anchor(anchor settings.Anchor, learn bool) {
+func (p *prepared) anchor(anchor settings.Anchor) {
 	if anchor == settings.NoAnchor {
 		return
 	}
@@ -196,13 +208,13 @@ func (p *prepared) anchor(anchor settings.Anchor, learn bool) {
 	p.x.Origins, p.y.Origins = make([]float64, n*p.x.Channels), make([]float64, n*p.y.Channels)
 	inChunks(n, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			x, origin := p.x.Raw(i), p.x.Origin(i)
-			last := x.Values[len(x.Values)-x.Channels:]
+			values, origin := p.x.Values(i), p.x.Origin(i)
+			last := values[len(values)-len(origin):]
 			for c := range origin {
 				// Summed about the last value, a constant's mean is exactly that constant.
 				if origin[c] = last[c]; anchor == settings.MeanAnchor {
-					sum, _ := sumsAbout(x.Values[c:], x.Channels, last[c])
-					origin[c] += sum / float64(x.Len())
+					sum, _ := sumsAbout(values[c:], len(origin), last[c])
+					origin[c] += sum / float64(p.x.Spans[i].Len)
 				}
 			}
 			for target, input := range own {
@@ -212,18 +224,14 @@ func (p *prepared) anchor(anchor settings.Anchor, learn bool) {
 			}
 		}
 	})
-	if learn {
-		p.Anchors = tableMoments(p.x.Origins[:p.cases.train*p.x.Channels], p.x.Channels)
-	}
-	p.anchors = dense.Over(p.Anchors.standardised(p.x.Origins), n, p.x.Channels)
 }
 
 // past is X as a design takes it.
 func (p *prepared) past(s *settings.Settings) design.Cases {
-	if s.KeepAnchor == settings.On {
-		return design.Cases{Batch: p.x, Extra: p.anchors}
+	if s.KeepAnchor != settings.On {
+		return design.Cases{Batch: p.x}
 	}
-	return design.Cases{Batch: p.x}
+	return design.Cases{Batch: p.x, Extra: dense.Over(p.Anchors.standardised(p.x.Origins), p.x.Len(), p.x.Channels)}
 }
 
 // largestExponent keeps a wild prediction of a logarithm, and its square, finite.
@@ -254,12 +262,12 @@ func (p *prepared) restore(i int, points []float64) {
 	}
 }
 
-// strays reports whether a test case starts or ends over a whole training range outside that range.
-func (p *prepared) strays() bool {
+// findStrays reports whether a test case starts or ends over a whole training range outside that range.
+func (p *prepared) findStrays() bool {
 	for c := range p.x.Channels {
 		low, high := math.Inf(1), math.Inf(-1)
 		for i := range p.x.Len() {
-			values, origin := p.x.Raw(i).Values, 0.0
+			values, origin := p.x.Values(i), 0.0
 			if p.x.Origins != nil {
 				origin = p.x.Origin(i)[c]
 			}

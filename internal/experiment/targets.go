@@ -47,7 +47,7 @@ func (r *run) targets(p *prepared, o *outputs, s *settings.Settings, given *outp
 			} else {
 				copy(row, o.values.Row(i))
 			}
-			for j, mean := range t.Mean {
+			for j, mean := range t.Mean[:len(row)] {
 				row[j] = (row[j] - mean) * t.Gain
 			}
 		}
@@ -63,6 +63,7 @@ func (r *run) targets(p *prepared, o *outputs, s *settings.Settings, given *outp
 				}
 			})
 		}
+		centre := false
 		switch {
 		case given != nil:
 			t.outputScale = *given
@@ -70,9 +71,14 @@ func (r *run) targets(p *prepared, o *outputs, s *settings.Settings, given *outp
 		case o.task == NumberTask:
 			t.Mean, t.Gain = o.units[0].Mean, s.Scale/o.units[0].Spread[0]
 		default:
-			t.Mean = sums()[:k]
+			centre = true
 		}
-		for _, square := range sums()[k:] {
+		moments := sums()
+		for j, square := range moments[k:] {
+			// Prepared outputs are of order 1, so nothing cancels here.
+			if centre {
+				t.Mean[j], square = moments[j], max(0, square-moments[j]*moments[j])
+			}
 			t.norm, t.largest = math.Hypot(t.norm, math.Sqrt(square)), max(t.largest, math.Sqrt(square))
 		}
 		var err error

@@ -36,23 +36,19 @@ func New(ctx context.Context, cases Cases, recipe path.Recipe, o Options) (*Desi
 	for i := range landmarks {
 		landmarks[i] = i * o.Train / len(landmarks)
 	}
-	keep := o.Memory * keptShare
 	if plan.Kernel {
-		// Kernel values are dear, so more memory goes to keeping them.
-		keep, err = o.Memory/2, d.byKernel(ctx, cases, landmarks)
+		err = d.byKernel(ctx, cases, landmarks)
 	} else {
 		err = d.byFeatures(ctx, cases, landmarks)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if plan.Space == regress.CaseSpace {
-		keep = o.Memory
+	keep := o.keep(plan, cases)
+	if d.Scored, err = d.Scored.Hold(ctx, keep); err != nil {
+		return nil, err
 	}
-	if d.Scored, err = d.Scored.Hold(ctx, keep); err != nil || d.Scored.Bytes() == 0 {
-		return d, err
-	}
-	d.Rest, err = d.Rest.Hold(ctx, keep-float64(d.Scored.Bytes()))
+	d.Rest, err = d.Rest.Hold(ctx, min(keep, o.Memory-float64(d.Scored.Bytes()))/2)
 	return d, err
 }
 

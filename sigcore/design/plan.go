@@ -127,3 +127,20 @@ func (o Options) planAs(byKernel bool, cases Cases, recipe path.Recipe) Plan {
 	plan.Bytes = 8 * (copies*order*order + plan.Features*(kept+scratchRows))
 	return plan
 }
+
+// A feature of a path of up to quickPoints, or of windows that share their work, is computed about
+// as fast as it is fetched from memory. Such features are kept only up to cachedBytes.
+const quickPoints, cachedBytes = 128, 32e6
+
+// keep is the most bytes of rows that are worth keeping.
+func (o Options) keep(plan Plan, cases Cases) float64 {
+	switch {
+	case plan.Space == regress.CaseSpace:
+		return o.Memory
+	case plan.Kernel || plan.Landmarks > 0:
+		return o.Memory / 2
+	case cases.Spans[0].Len <= quickPoints || cases.Len() > 2*len(cases.Paths):
+		return min(cachedBytes, o.Memory*keptShare)
+	}
+	return o.Memory * keptShare
+}

@@ -61,11 +61,17 @@ func (b Batch) Raw(i int) Path {
 }
 
 // Origin is what is subtracted from every point of case i, or nil for zero.
-func (b Batch) Origin(i int) []float64 {
+func (b *Batch) Origin(i int) []float64 {
 	if b.Origins == nil {
 		return nil
 	}
 	return b.Origins[i*b.Channels : (i+1)*b.Channels]
+}
+
+// Values is the points of Raw(i) alone, which is cheaper.
+func (b *Batch) Values(i int) []float64 {
+	s := b.Spans[i]
+	return b.Paths[s.Path].Values[int(s.First)*b.Channels : int(s.First+s.Len)*b.Channels]
 }
 
 // Case is case i with its origin and the gain applied. Its values reuse buffer where that is
@@ -73,34 +79,34 @@ func (b Batch) Origin(i int) []float64 {
 func (b Batch) Case(i int, buffer []float64) Path {
 	p := b.Raw(i)
 	p.Values = append(buffer[:0], p.Values...)
-	b.place(i, p.Values)
+	b.place(i, p.Values, p.Values)
 	return p
 }
 
 // Lags writes the last len(dst)/Channels points of case i, with origin and gain applied. A case
 // with fewer points repeats its first.
-func (b Batch) Lags(i int, dst []float64) {
-	values := b.Raw(i).Values
-	short := max(0, len(dst)-len(values))
-	for at := 0; at < short; at += b.Channels {
-		copy(dst[at:], values[:b.Channels])
+func (b *Batch) Lags(i int, dst []float64) {
+	values := b.Values(i)
+	for ; len(dst) > len(values); dst = dst[b.Channels:] {
+		b.place(i, dst, values[:b.Channels])
 	}
-	copy(dst[short:], values[len(values)-(len(dst)-short):])
-	b.place(i, dst)
+	b.place(i, dst, values[len(values)-len(dst):])
 }
 
-// place applies case i's origin and the gain to points.
-func (b Batch) place(i int, points []float64) {
-	for c := range b.Channels {
+// place writes points to dst with case i's origin and the gain applied.
+func (b *Batch) place(i int, dst, points []float64) {
+	dst, channels := dst[:len(points)], b.Channels
+	for c := range channels {
 		origin, gain := 0.0, 1.0
 		if b.Origins != nil {
-			origin = b.Origins[i*b.Channels+c]
+			origin = b.Origins[i*channels+c]
 		}
 		if b.Gain != nil {
 			gain = b.Gain[c]
 		}
-		for at := c; at < len(points); at += b.Channels {
-			points[at] = (points[at] - origin) * gain
+		// The unsigned index lets the compiler drop the bounds checks.
+		for at := uint(c); at < uint(len(points)); at += uint(channels) {
+			dst[at] = (points[at] - origin) * gain
 		}
 	}
 }

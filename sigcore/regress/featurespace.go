@@ -168,7 +168,16 @@ func (s *featureSpace) decompose(ctx context.Context, fit subset) (*basis, error
 		b.mean = scaled(1/float64(b.n), all.total)
 		addOuter(all.cross, -1, all.total, b.mean)
 	}
-	return b, b.eigen(ctx, all.cross, 0)
+	if err := b.eigen(ctx, all.cross, 0); err != nil {
+		return nil, err
+	}
+	// Signatures obey many linear identities. The directions that these leave empty cost time, and add only rounding.
+	rank := 1
+	for rank < len(b.sigma) && b.sigma[rank] > rounding*b.sigma[0] {
+		rank++
+	}
+	b.sigma, b.vectors = b.sigma[:rank], b.vectors.Slice(0, rank)
+	return b, nil
 }
 
 // about turns Σ x φᵀ over n cases into Σ (x − mean)(φ − μ)ᵀ, given Σ φ.

@@ -18,6 +18,8 @@ type Problem struct {
 	meeting          meeting
 	// scores remembers each filter's out-of-sample error.
 	scores map[Filter]float64
+	// sizes is computed on first use.
+	sizes *outputSizes
 }
 
 // Pose sets the outputs to regress, a row for each scored case. It reads the features once.
@@ -132,6 +134,10 @@ func (p *Problem) Choose(ctx context.Context, candidates []Filter) (Filter, erro
 		return Filter{}, errors.New("there is no filter to choose from")
 	case 1:
 		return candidates[0], nil
+	}
+	candidates, err := p.contenders(ctx, candidates)
+	if err != nil {
+		return Filter{}, err
 	}
 	scores, err := p.Scores(ctx, candidates)
 	if err != nil {

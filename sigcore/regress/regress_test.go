@@ -175,3 +175,17 @@ func TestBestPassesOverWhatIsNotFinite(t *testing.T) {
 		}
 	}
 }
+
+func TestChooseFindsTheBestOfAllScores(t *testing.T) {
+	for seed := range uint64(40) {
+		x, noise := random(seed, 60, 3+int(seed)), random(seed+100, 60, 2)
+		fitted := product(blas.NoTrans, blas.NoTrans, x, random(seed+200, x.Cols, 2))
+		dense.Axpy(math.Pow(10, float64(seed%6)-4), noise.Data, fitted.Data)
+		observed := fitted.Clone()
+		dense.Axpy(float64(seed%2), random(seed+300, 60, 2).Data, observed.Data)
+		p := must(must(NewSolver(Held(x), Options{Layout: Layout{Train: 60}, Centre: seed%3 == 0})).PoseProxy(t.Context(), Held(fitted), Held(observed)))
+		if got, want := must(p.Choose(t.Context(), RidgeGrid())), RidgeGrid()[Best(must(p.Scores(t.Context(), RidgeGrid())))]; got != want {
+			t.Errorf("seed %d: chose %v, and the best is %v", seed, got, want)
+		}
+	}
+}

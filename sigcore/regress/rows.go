@@ -55,7 +55,7 @@ func blockRows(width int) int {
 	if width > 1<<14 {
 		return max(8, 1<<22/width)
 	}
-	return min(max(256, 1<<17/max(1, width)&^63), 1024)
+	return min(max(256, 1<<16/max(1, width)&^63), 1024)
 }
 
 // blocks calls do on ranges that cover 0..n-1, in parallel, and reports progress.
