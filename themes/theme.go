@@ -67,7 +67,7 @@ func builtin(name string) (Theme, bool) {
 		t.basic[Muted], t.basic[Border] = "", ""
 	case "colourblind", "colorblind":
 		// Blue against orange, never green against red.
-		t.set(Good, "32", "75", "25", "6")
+		t.set(Good, "32", "75", "25", "12")
 		t.set(Bad, "bold 166", "bold 208", "bold 166", "bold 5")
 		t.set(Truth, "", "231", "16", "")
 		t.set(Ghost, "244", "250", "242", "")

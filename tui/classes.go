@@ -13,7 +13,7 @@ import (
 func confusionPane(report *experiment.ClassReport) pane {
 	return pane{
 		name: "confusion", title: "realised (rows) against predicted",
-		help: "Test cases counted by their class and by the likeliest predicted class. Those on the diagonal are right.",
+		help: "Test cases counted by their class and by the likeliest predicted class. Those on the diagonal are right; many classes are listed instead, worst first.",
 		text: func(me measure, _ outcome) []line {
 			lines, fits := confusionMatrix(me, report)
 			if !fits {

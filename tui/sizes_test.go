@@ -69,10 +69,11 @@ func TestEveryPageAtEverySize(t *testing.T) {
 }
 
 func TestRandomKeysAndResizes(t *testing.T) {
-	keys := strings.Fields("j j j k h l l enter esc esc tab space up down backspace 1 2 3 4 5 6 7 8 v V s n p N b m w c C z + - u i f / y g ? r o x 東")
+	keys := strings.Fields("j j j k h l l enter esc esc tab space up down backspace 1 2 3 4 5 6 7 8 v V s n p N b m w c C z + - u i f / y g ? r o e x 東")
 	for name, words := range tasks(t) {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+			// The keys can export a file.
+			t.Chdir(t.TempDir())
 			w, random := openBench(t, words+" memory=20MB", 80, 24), rand.New(rand.NewPCG(uint64(len(name)), uint64(name[0])))
 			for range 400 {
 				x, y := random.IntN(w.width), random.IntN(w.height)

@@ -102,7 +102,12 @@ func (s span) ticks(count int) []Tick {
 	case s.scale == Log && s.high-s.low < 1.5:
 		return span{Linear, math.Pow(10, s.low), math.Pow(10, s.high)}.ticks(count)
 	}
-	return s.ticksEvery(s.allowed(roundStep((s.high - s.low) / float64(count))))
+	every := func(count int) []Tick { return s.ticksEvery(s.allowed(roundStep((s.high - s.low) / float64(count)))) }
+	if ticks := every(count); len(ticks) >= 2 {
+		return ticks
+	}
+	// One tick gives no scale.
+	return every(2 * count)
 }
 
 func (s span) allowed(step float64) float64 {
