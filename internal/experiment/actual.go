@@ -89,7 +89,7 @@ func (r *run) refitOnFresh(m *member, truth dense.Matrix, actual *actualErrors) 
 	if err != nil {
 		return err
 	}
-	limit, err := r.fitOnce(d, fitted, m.filter, s.Centre)
+	limit, _, err := d.Fit(r.ctx, fitted, regress.Rows{}, s.Centre, m.filter)
 	if err != nil {
 		return err
 	}
@@ -109,23 +109,6 @@ func (r *run) refitOnFresh(m *member, truth dense.Matrix, actual *actualErrors) 
 	return err
 }
 
-// fitOnce is the model of a design's Map under a known filter.
-func (r *run) fitOnce(d *design.Design, fitted regress.Rows, filter regress.Filter, centre bool) (regress.Model, error) {
-	solver, err := d.Solver(nil, centre)
-	if err != nil {
-		return regress.Model{}, err
-	}
-	problem, err := solver.Pose(r.ctx, fitted)
-	if err != nil {
-		return regress.Model{}, err
-	}
-	model, err := problem.Fit(r.ctx, filter)
-	if err != nil {
-		return model, err
-	}
-	return d.OverMap(model), nil
-}
-
 // readoutProbes is how many fresh futures two readouts are compared on.
 const readoutProbes = 4096
 
@@ -135,7 +118,7 @@ func (r *run) refitReadout(m *member, fresh *targets, actual *actualErrors) (reg
 	if _, err := r.poseReadout(fit, &m.used); err != nil {
 		return regress.Rows{}, err
 	}
-	limit, err := fit.sample.Fit(r.ctx, fit.problem, m.outer.filter)
+	limit, err := fit.sample.Fit(r.ctx, fit.problem, m.outer.readout.Filter)
 	if err != nil {
 		return regress.Rows{}, err
 	}

@@ -97,10 +97,10 @@ func (r *run) twoStageBudget(result *Result, actual actualErrors) error {
 	m, b, s := result.lead(), &result.Bounds, &result.Used
 	outer, fitted := m.outer, m.outer.readout
 	k, n, cY := float64(m.targets.rows.Width), outer.targets.prepared.cases.train, outer.limit()
-	outerRate := bounds.Guaranteed(cY, outer.targets.largest, outer.filter.Lambda)
+	outerRate := bounds.Guaranteed(cY, outer.targets.largest, fitted.Filter.Lambda)
 	innerRate := bounds.Guaranteed(m.design.Limit(), math.Sqrt(cY), m.penalty())
 	b.Outer = Figure(outerRate.At(n, s.Delta))
-	b.OuterPrinted = Figure(bounds.Printed(cY, math.Sqrt(cY), outer.filter.Lambda).At(n, s.Delta))
+	b.OuterPrinted = Figure(bounds.Printed(cY, math.Sqrt(cY), fitted.Filter.Lambda).At(n, s.Delta))
 	b.Inner = Figure(innerRate.At(result.Cases.Train, s.Delta))
 	b.InnerPrinted = Figure(bounds.Printed(m.design.Limit(), math.Sqrt(cY), m.penalty()).At(result.Cases.Train, s.Delta))
 	b.ReadoutNorm, b.Cutoff, b.CutoffBound = Figure(fitted.Norm), Figure(floats.Max(fitted.Cutoffs)), 0

@@ -87,7 +87,7 @@ func designOptions(c *cases, s *settings.Settings) design.Options {
 	return design.Options{Train: c.train, Scored: c.scored, Landmarks: s.Landmarks, Memory: float64(s.Memory)}
 }
 
-// sizeAdvice restates a refusal for size in the terms of the settings. side is "past" or "future".
+// sizeAdvice restates a refusal for size in the terms of the settings. side names the paths.
 func sizeAdvice(err error, side string, depthKey settings.Key, s *settings.Settings) error {
 	tooLarge, ok := errors.AsType[*design.TooLargeError](err)
 	if !ok {

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -96,7 +97,7 @@ func (r *run) wholePaths(data loaded, s *settings.Settings) (*prepared, error) {
 	return r.prepare(c, s, nil)
 }
 
-func (r *run) signatures(table *Table, p *prepared, s *settings.Settings, log bool) error {
+func (r *run) signatures(table *Table, p *prepared, s *settings.Settings, log bool) (err error) {
 	recipe, names := xRecipe(s), p.cases.shape.Inputs
 	if recipe.Depth == path.Untruncated || s.Lift == settings.RBF {
 		return settings.Usagef("with --x-depth inf or --lift rbf a signature has infinitely many terms; use siglab gram, or a finite --x-depth")
@@ -104,24 +105,9 @@ func (r *run) signatures(table *Table, p *prepared, s *settings.Settings, log bo
 	if log && (recipe.Windows.Count() > 1 || recipe.Lags > 0 || recipe.Norm.Kind == path.Level || recipe.Weights.Factorial) {
 		return settings.Usagef("--log needs a true signature, so it takes no --windows, --lags, --norm level or factorial weights")
 	}
-	// A few rows more are in flight than are kept.
-	bytes := func() settings.Bytes {
-		return settings.Bytes(8 * recipe.Features(p.x.Channels) * float64(p.x.Len()+32))
-	}
-	if needed, features := bytes(), recipe.Features(p.x.Channels); needed > s.Memory {
-		for recipe.Depth > 1 && bytes() > s.Memory {
-			recipe.Depth--
-		}
-		return fmt.Errorf("%d signatures of %.4g terms need %v of memory, and --memory is %v.\n--m %d would fit; or use fewer --inputs, or raise --memory",
-			p.x.Len(), features, needed, s.Memory, recipe.Depth)
-	}
-	features, err := signature.New(p.x, recipe)
-	if err != nil {
-		return err
-	}
-	table.Values, table.Columns = dense.New(p.x.Len(), features.Width()), func() []string { return columnNames(names, recipe) }
-	if err := features.Fill(r.ctx, 0, p.x.Len(), table.Values, nil); err != nil || !log {
-		return err
+	table.Columns = func() []string { return columnNames(names, recipe) }
+	if table.Values, err = design.Features(r.ctx, p.x, recipe, float64(s.Memory)); err != nil || !log {
+		return sizeAdvice(err, "path", settings.M, s)
 	}
 	letters, full := augmentedNames(names, recipe.Augment), table.Values
 	logarithm := signature.NewLog(len(letters), recipe.Depth)
@@ -138,19 +124,19 @@ func (r *run) signatures(table *Table, p *prepared, s *settings.Settings, log bo
 		return brackets
 	}
 	if slices.ContainsFunc(table.Values.Data, func(value float64) bool { return value-value != 0 }) {
-		return fmt.Errorf("the log-signature overflows; use --scale auto")
+		return errors.New("the log-signature overflows; use --scale auto")
 	}
 	return nil
 }
 
 func (r *run) gram(table *Table, p *prepared, s *settings.Settings) (err error) {
-	n := float64(p.x.Len())
-	if bytes := settings.Bytes(8 * n * n); bytes > s.Memory {
-		return fmt.Errorf("the kernel of %.0f paths needs %v of memory, and --memory is %v.\n%.0f paths would fit; or raise --memory", n, bytes, s.Memory, math.Floor(math.Sqrt(float64(s.Memory)/8)))
-	}
 	resolveBandwidth(p, s)
 	table.Columns = func() []string { return table.IDs }
 	r.enter(summing)
 	table.Values, err = design.Gram(r.ctx, p.x, xRecipe(s), float64(s.Memory))
+	if tooLarge, ok := errors.AsType[*design.TooLargeError](err); ok {
+		return fmt.Errorf("the kernel of %d paths needs %v of memory, and --memory is %v.\n%.0f paths would fit; or raise --memory",
+			p.x.Len(), settings.Bytes(tooLarge.Bytes), s.Memory, math.Floor(math.Sqrt(float64(s.Memory)/8)))
+	}
 	return err
 }

@@ -67,7 +67,7 @@ func (r *run) member(o *outputs, s settings.Settings) (*member, error) {
 		if m.outer, err = r.outerFit(m.targets, o, &s); err != nil {
 			return nil, sizeAdvice(err, "future", settings.M, &s)
 		}
-		m.fitted, m.used.Lambda1 = m.outer.proxy, m.outer.filter.Lambda
+		m.fitted, m.used.Lambda1 = m.outer.proxy, m.outer.readout.Filter.Lambda
 	}
 	if err := r.pose(m); err != nil {
 		return nil, m.sizeAdvice(err)

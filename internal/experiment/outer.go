@@ -17,7 +17,6 @@ type outerFit struct {
 	sample  *readout.Sample
 	readout *readout.Readout
 	problem *regress.Problem
-	filter  regress.Filter
 	// targets is f on the readout's own sample.
 	targets *targets
 	// signatures has the scored cases' S(Y), and proxy their ⟨ℓ, S(Y)⟩.
@@ -48,10 +47,7 @@ func (r *run) outerFit(t *targets, o *outputs, s *settings.Settings) (*outerFit,
 	r.enter(solving)
 	fit.key = stageKey("readout", sampleKey, fit.targets.key, t.key, s.Fingerprint(settings.ReadoutStage))
 	return cached(r, fit.key, func() (*outerFit, error) {
-		if fit.filter, err = fit.sample.Choose(r.ctx, fit.problem, candidates(regress.Ridge, s.Lambda1, 0, 0)); err != nil {
-			return nil, err
-		}
-		if fit.readout, err = fit.sample.Fit(r.ctx, fit.problem, fit.filter); err != nil {
+		if fit.readout, err = fit.sample.Fit(r.ctx, fit.problem, candidates(regress.Ridge, s.Lambda1, 0, 0)...); err != nil {
 			return nil, err
 		}
 		if fit.signatures = fit.sample.Signatures; fit.targets != t {
@@ -154,13 +150,13 @@ func (r *run) expectedSignature(m *member) (*regress.Model, error) {
 
 // errors estimates the readout's own error terms from the data, each summed over the outputs.
 func (o *outerFit) errors(r *run) (approximation, estimation Figure, err error) {
-	scores, err := o.problem.Scores(r.ctx, []regress.Filter{o.filter})
+	scores, err := o.problem.Scores(r.ctx, []regress.Filter{o.readout.Filter})
 	if err != nil {
 		return 0, 0, err
 	}
 	// With outputs of like size, a sum of k norms is √k times their joint norm.
 	k := float64(o.targets.rows.Width)
-	joint, err := estimationError(r, o.problem, o.filter, o.sample.Design.Scored, o.targets.rows)
+	joint, err := estimationError(r, o.problem, o.readout.Filter, o.sample.Design.Scored, o.targets.rows)
 	return Figure(k * math.Sqrt(scores[0])), Figure(math.Sqrt(k)) * joint, err
 }
 

@@ -114,6 +114,26 @@ func (d *Design) Solver(folds []regress.Fold, centre bool) (*regress.Solver, err
 	})
 }
 
+// Fit is a whole regression on independent cases, with the best of some filters. Its model is of
+// the Map's rows. For fitted and observed, see regress.Solver.PoseProxy.
+func (d *Design) Fit(ctx context.Context, fitted, observed regress.Rows, centre bool, filters ...regress.Filter) (model regress.Model, best regress.Filter, err error) {
+	solver, err := d.Solver(nil, centre)
+	if err != nil {
+		return model, best, err
+	}
+	problem, err := solver.PoseProxy(ctx, fitted, observed)
+	if err != nil {
+		return model, best, err
+	}
+	if best, err = problem.Choose(ctx, filters); err != nil {
+		return model, best, err
+	}
+	if model, err = problem.Fit(ctx, best); err != nil {
+		return model, best, err
+	}
+	return d.OverMap(model), best, nil
+}
+
 // OverMap restates a model of the design's rows as one of its Map's rows, for use on new cases.
 func (d *Design) OverMap(m regress.Model) regress.Model {
 	if d.projection == nil {

@@ -68,19 +68,32 @@ type TooLargeError struct {
 }
 
 func (e *TooLargeError) Error() string {
-	return fmt.Sprintf("the fit needs %.3g bytes, for %.3g features", e.Bytes, e.Features)
+	if e.Fits == 0 {
+		return fmt.Sprintf("that needs %.3g bytes, which is over the limit", e.Bytes)
+	}
+	return fmt.Sprintf("%.3g features need %.3g bytes, which is over the limit; depth %d would fit", e.Features, e.Bytes, e.Fits)
+}
+
+// refuse is a *TooLargeError where the plan of a recipe exceeds the memory.
+func refuse(recipe path.Recipe, memory float64, planOf func(path.Recipe) Plan) error {
+	plan := planOf(recipe)
+	if plan.Bytes <= memory {
+		return nil
+	}
+	for recipe.Depth = max(0, recipe.Depth-1); recipe.Depth > 0 && planOf(recipe).Bytes > memory; {
+		recipe.Depth--
+	}
+	return &TooLargeError{plan, recipe.Depth}
 }
 
 // NewPlan decides how to solve, from sizes alone.
 func NewPlan(cases Cases, recipe path.Recipe, o Options) (Plan, error) {
-	plan := o.plan(cases, recipe)
-	if plan.Bytes <= o.Memory {
-		return plan, nil
-	}
-	for recipe.Depth = max(0, recipe.Depth-1); recipe.Depth > 0 && o.plan(cases, recipe).Bytes > o.Memory; {
-		recipe.Depth--
-	}
-	return plan, &TooLargeError{plan, recipe.Depth}
+	return o.plan(cases, recipe), refuse(recipe, o.Memory, func(recipe path.Recipe) Plan { return o.plan(cases, recipe) })
+}
+
+// CheckFeatures refuses a regression that could only be done by a kernel.
+func CheckFeatures(cases Cases, recipe path.Recipe, o Options) error {
+	return refuse(recipe, o.Memory, func(recipe path.Recipe) Plan { return o.planAs(false, cases, recipe) })
 }
 
 func (o Options) plan(cases Cases, recipe path.Recipe) Plan {

@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"errors"
-	"fmt"
 	"math"
 
 	"siglab/sigcore/internal/simd"
@@ -115,33 +113,4 @@ func Cost(batch path.Batch, recipe path.Recipe) float64 {
 		total += side * side * float64(operations(recipe, batch.Channels))
 	}
 	return total * nanoseconds
-}
-
-// maxWindows bounds the windows of one case.
-const maxWindows = 1 << 16
-
-func check(batch path.Batch, recipe path.Recipe) error {
-	above := func(value, floor float64) bool { return value > floor && value <= math.MaxFloat64 }
-	untruncated := recipe.Depth == path.Untruncated
-	switch norm, windows := recipe.Norm, recipe.Windows; {
-	case untruncated && norm.Kind == path.Level:
-		return errors.New("--norm level has no meaning at depth inf: use --norm robust or a finite depth")
-	case untruncated && recipe.Weights.Factorial:
-		return errors.New("--level-weights factorial has no meaning at depth inf: use other weights or a finite depth")
-	case !untruncated && (recipe.Depth < 1 || recipe.Depth > path.MaxDepth):
-		return fmt.Errorf("depth %d is outside 1..%d", recipe.Depth, path.MaxDepth)
-	case norm.Kind == path.Robust && !(above(norm.C, 1) && above(norm.A, 0)):
-		return fmt.Errorf("robust normalisation needs a finite C above 1 and a above 0, not %g and %g", norm.C, norm.A)
-	case recipe.Weights.Base != 0 && !above(recipe.Weights.Base, 0):
-		return fmt.Errorf("level weights need a finite base above 0, not %g", recipe.Weights.Base)
-	case recipe.Bandwidth != 0 && !above(recipe.Bandwidth, 0):
-		return fmt.Errorf("--bandwidth must be finite and above 0, not %g", recipe.Bandwidth)
-	case windows.Kind != path.Global && (windows.Levels < 1 || windows.Levels > 32 || windows.Count() > maxWindows):
-		return fmt.Errorf("%d levels of windows are too few or too many for a kernel", windows.Levels)
-	case recipe.Lags < 0:
-		return fmt.Errorf("%d lags are below 0", recipe.Lags)
-	case batch.Channels < 1 && batch.Len() > 0:
-		return errors.New("the paths have no channels")
-	}
-	return nil
 }

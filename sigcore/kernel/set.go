@@ -51,7 +51,7 @@ func Prepare(ctx context.Context, batch path.Batch, recipe path.Recipe) (*Set, e
 }
 
 func prepare(ctx context.Context, batch path.Batch, recipe path.Recipe, level simd.Level) (*Set, error) {
-	if err := check(batch, recipe); err != nil {
+	if err := recipe.Check(batch); err != nil {
 		return nil, err
 	}
 	n, count := batch.Len(), recipe.Windows.Count()

@@ -1,6 +1,10 @@
 package path
 
-import "math"
+import (
+	"errors"
+	"fmt"
+	"math"
+)
 
 // Depth is the highest level of a signature that is kept.
 type Depth int
@@ -24,6 +28,34 @@ type Recipe struct {
 	// Bandwidth, where positive, lifts the augmented path into the feature space of the kernel
 	// exp(−‖x−y‖² / (2 Bandwidth²)) before its signature is taken. Only a kernel can do that.
 	Bandwidth float64
+}
+
+// Check refuses a recipe that has no meaning for a batch.
+func (r Recipe) Check(batch Batch) error {
+	above := func(value, floor float64) bool { return value > floor && value <= math.MaxFloat64 }
+	switch untruncated := r.Depth == Untruncated; {
+	case untruncated && r.Norm.Kind == Level:
+		return errors.New("--norm level has no meaning at depth inf: use --norm robust or a finite depth")
+	case untruncated && r.Weights.Factorial:
+		return errors.New("--level-weights factorial has no meaning at depth inf: use other weights or a finite depth")
+	case !untruncated && (r.Depth < 1 || r.Depth > MaxDepth):
+		return fmt.Errorf("depth %d is outside 1..%d", r.Depth, MaxDepth)
+	case r.Norm.Kind == Robust && !above(r.Norm.C, 1):
+		return fmt.Errorf("robust normalisation needs a finite C above 1, not %g", r.Norm.C)
+	case r.Norm.Kind == Robust && !above(r.Norm.A, 0):
+		return fmt.Errorf("robust normalisation needs a finite a above 0, not %g", r.Norm.A)
+	case r.Weights.Base != 0 && !(above(r.Weights.Base, 0) && above(r.Weights.At(max(1, int(r.Depth))), 0)):
+		return fmt.Errorf("level weights of base %g are not finite and positive at every level", r.Weights.Base)
+	case r.Bandwidth != 0 && !above(r.Bandwidth, 0):
+		return fmt.Errorf("--bandwidth must be finite and above 0, not %g", r.Bandwidth)
+	case r.Windows.Kind != Global && (r.Windows.Levels < 1 || r.Windows.Levels > MaxWindowLevels):
+		return fmt.Errorf("%d levels of windows are outside 1..%d", r.Windows.Levels, MaxWindowLevels)
+	case r.Lags < 0:
+		return fmt.Errorf("%d lags are below 0", r.Lags)
+	case batch.Channels < 1 && batch.Len() > 0:
+		return errors.New("the paths have no channels")
+	}
+	return nil
 }
 
 // Terms is the number of terms in a signature of levels 0..depth. It is a float because the

@@ -14,6 +14,9 @@ const (
 	Dyadic
 )
 
+// MaxWindowLevels keeps dyadic windows, which double with each level, to about a thousand.
+const MaxWindowLevels = 10
+
 // Windows says which stretches of a path get a signature each.
 type Windows struct {
 	Kind WindowKind

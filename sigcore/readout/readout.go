@@ -88,10 +88,8 @@ type Sample struct {
 func NewSample(ctx context.Context, futures path.Batch, recipe Recipe, o design.Options, folds []regress.Fold) (*Sample, error) {
 	s, fitted := &Sample{Recipe: recipe}, recipe.Recipe
 	cases := design.Cases{Batch: futures.Slice(0, o.Scored)}
-	if plan, err := design.NewPlan(cases, fitted, o); err != nil {
+	if err := design.CheckFeatures(cases, fitted, o); err != nil {
 		return nil, err
-	} else if plan.Kernel {
-		return nil, &design.TooLargeError{Plan: design.Plan{Features: fitted.Features(futures.Channels), Bytes: 8 * float64(o.Scored) * fitted.Features(futures.Channels)}, Fits: fitted.Depth - 1}
 	}
 	if recipe.Cut {
 		fitted = recipe.untruncated()
@@ -141,7 +139,8 @@ func (s *Sample) Bytes() int64 { return s.Design.Bytes() + s.Solver.Bytes() + s.
 // Readout is a fitted ℓ.
 type Readout struct {
 	// Model maps a truncated signature to the outputs.
-	Model regress.Model
+	Model  regress.Model
+	Filter regress.Filter
 	// Norm is the Frobenius norm of ℓ's levels 0..m.
 	Norm float64
 	// Cutoffs has each output's rᴵᴵᴵ (100), the norm of ℓ's levels above m. They are 0 unless it is cut.
@@ -151,14 +150,18 @@ type Readout struct {
 	Alpha float64
 }
 
-// Fit is the readout of a problem that was posed to the sample's solver.
-func (s *Sample) Fit(ctx context.Context, problem *regress.Problem, filter regress.Filter) (*Readout, error) {
+// Fit is the readout of a problem that was posed to the sample's solver, with the best of some filters.
+func (s *Sample) Fit(ctx context.Context, problem *regress.Problem, filters ...regress.Filter) (*Readout, error) {
+	filter, err := s.choose(ctx, problem, filters)
+	if err != nil {
+		return nil, err
+	}
 	model, err := problem.Fit(ctx, filter)
 	if err != nil {
 		return nil, err
 	}
 	model = s.Design.OverMap(model)
-	r := &Readout{Model: model, Cutoffs: make([]float64, model.Weights.Rows)}
+	r := &Readout{Model: model, Filter: filter, Cutoffs: make([]float64, model.Weights.Rows)}
 	if s.Recipe.Cut {
 		r.Model = s.cut(model)
 		full := model.After(regress.Model{Weights: s.gram}).Weights
@@ -175,9 +178,9 @@ func (s *Sample) Fit(ctx context.Context, problem *regress.Problem, filter regre
 // probes is how many futures the loss from cutting is measured on.
 const probes = 1024
 
-// Choose is the filter whose readout has the least error out of sample. For a cut readout that
+// choose is the filter whose readout has the least error out of sample. For a cut readout that
 // includes what the cut drops: a small λ₁ fits the futures best, but with levels that are then lost.
-func (s *Sample) Choose(ctx context.Context, problem *regress.Problem, filters []regress.Filter) (regress.Filter, error) {
+func (s *Sample) choose(ctx context.Context, problem *regress.Problem, filters []regress.Filter) (regress.Filter, error) {
 	if !s.Recipe.Cut || len(filters) < 2 {
 		return problem.Choose(ctx, filters)
 	}

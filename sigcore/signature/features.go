@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"sync"
 
 	"siglab/sigcore/dense"
@@ -45,33 +44,21 @@ func New(batch path.Batch, recipe path.Recipe) (*Features, error) {
 }
 
 const (
-	// maxWindowLevels is where a window of the longest span has come down to one step.
-	maxWindowLevels = 32
+	// maxHalvings is where a window of the longest span has come down to one step.
+	maxHalvings = 32
 	// maxChannels bounds the scratch space for a block of steps.
 	maxChannels = 1 << 16
 )
 
 func check(batch path.Batch, recipe path.Recipe) error {
-	finiteAbove := func(value, floor float64) bool { return value > floor && !math.IsInf(value, 0) }
-	switch norm, windows := recipe.Norm, recipe.Windows; {
+	if err := recipe.Check(batch); err != nil {
+		return err
+	}
+	switch {
 	case recipe.Depth == path.Untruncated:
 		return errors.New("an untruncated signature has no list of terms: choose a finite depth")
-	case recipe.Depth < 1 || recipe.Depth > path.MaxDepth:
-		return fmt.Errorf("depth %d is outside 1..%d", recipe.Depth, path.MaxDepth)
 	case recipe.Bandwidth > 0:
 		return errors.New("a lifted path has no list of signature terms: only a kernel can use the lift")
-	case norm.Kind == path.Robust && !finiteAbove(norm.C, 1):
-		return fmt.Errorf("robust normalisation needs a finite C above 1, not %g", norm.C)
-	case norm.Kind == path.Robust && !finiteAbove(norm.A, 0):
-		return fmt.Errorf("robust normalisation needs a finite a above 0, not %g", norm.A)
-	case recipe.Weights.Base != 0 && !finiteAbove(recipe.Weights.At(int(recipe.Depth)), 0), recipe.Weights.Base < 0:
-		return fmt.Errorf("level weights of base %g are not finite and positive up to depth %d", recipe.Weights.Base, recipe.Depth)
-	case windows.Kind != path.Global && (windows.Levels < 1 || windows.Levels > maxWindowLevels):
-		return fmt.Errorf("%d levels of windows are outside 1..%d", windows.Levels, maxWindowLevels)
-	case recipe.Lags < 0:
-		return fmt.Errorf("%d lags are below 0", recipe.Lags)
-	case batch.Channels < 1 && batch.Len() > 0:
-		return errors.New("the paths have no channels")
 	case batch.Channels > maxChannels:
 		return fmt.Errorf("%d channels are more than the limit of %d: are rows and columns swapped?", batch.Channels, maxChannels)
 	}

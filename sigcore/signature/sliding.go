@@ -76,7 +76,7 @@ func (w *workspace) slide(lo, hi int) error {
 	w.needFrame()
 	w.sizeSlides(total)
 
-	var buffer [2 * maxWindowLevels]int
+	var buffer [2 * maxHalvings]int
 	for at, length := range halvings(buffer[:0], steps) {
 		if err := w.ctx.Err(); err != nil {
 			return err

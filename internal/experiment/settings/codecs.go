@@ -12,13 +12,10 @@ import (
 	"siglab/sigcore/path"
 )
 
-// maxWindowLevels keeps dyadic windows, which double with each level, to about a thousand.
-const maxWindowLevels = 10
-
 func names() codec[[]string] { return list("a,b", ",", text("")) }
 
 func windows() codec[path.Windows] {
-	kinds, levels := enum[path.WindowKind]("global", "suffix", "dyadic"), whole(1, maxWindowLevels)
+	kinds, levels := enum[path.WindowKind]("global", "suffix", "dyadic"), whole(1, path.MaxWindowLevels)
 	return codec[path.Windows]{
 		syntax: "global|suffix:K|dyadic:K",
 		words:  strings.Fields("global suffix:2 suffix:3 suffix:4 suffix:5 suffix:6 dyadic:2 dyadic:3 dyadic:4 dyadic:5"),
@@ -28,7 +25,7 @@ func windows() codec[path.Windows] {
 				w.Levels, err = levels.parse(count)
 			}
 			if err != nil || (counted && w.Kind == path.Global) {
-				return w, fmt.Errorf("want global, suffix:K or dyadic:K, with K from 1 to %d", maxWindowLevels)
+				return w, fmt.Errorf("want global, suffix:K or dyadic:K, with K from 1 to %d", path.MaxWindowLevels)
 			}
 			return w, nil
 		},
