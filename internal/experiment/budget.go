@@ -173,7 +173,7 @@ func unmet(result *Result) []string {
 		{s.Centre, "the fit is centred"},
 		{m.design.Plan.Landmarks > 0 || (twoStages && m.outer.sample.Design.Plan.Landmarks > 0), "the fit uses Nyström landmarks"},
 		{chosen && s.Filter == regress.Ridge, "λ was chosen from the data"},
-		{s.Lift == settings.RBF && asked.Bandwidth == settings.Auto, "the bandwidth was chosen from the data"},
+		{s.Lift != settings.NoLift && asked.Bandwidth == settings.Auto, "the bandwidth was chosen from the data"},
 		{s.Scale != settings.Raw, "the scales and the output mean come from the data"},
 		{len(asked.Blend) > 1, "the bounds are those of the blend's first model"},
 	} {

@@ -83,7 +83,11 @@ func wordTerms(channels []string, recipe path.Recipe) []WordTerm {
 			terms = append(terms, term)
 		}
 	}
-	for back := recipe.Lags - 1; back >= 0; back-- {
+	return append(terms, lagTerms(channels, recipe.Lags)...)
+}
+
+func lagTerms(channels []string, lags int) (terms []WordTerm) {
+	for back := lags - 1; back >= 0; back-- {
 		for _, name := range channels {
 			terms = append(terms, WordTerm{Word: fmt.Sprintf("%s[%d]", name, -back), Window: -1, Contribution: Undefined()})
 		}
@@ -130,8 +134,9 @@ func (e *Engine) Explain(ctx context.Context, result *Result, testCase int) (*Ex
 			}
 		}
 		inputs, _ := c.channelsOf(at)
-		x := &Explanation{Terms: wordTerms(inputs, recipe)}
-		for channel := range past.Extra.Cols {
+		x := &Explanation{Terms: wordTerms(reshapedNames(inputs, &m.used), recipe)}
+		x.Terms = append(x.Terms, lagTerms(inputs, m.used.Lags-recipe.Lags)...)
+		for channel := 0; m.used.KeepAnchor == settings.On && channel < len(inputs); channel++ {
 			x.Terms = append(x.Terms, WordTerm{Word: "anchor of " + inputs[channel], Window: -1, Contribution: Undefined()})
 		}
 		plain := recipe

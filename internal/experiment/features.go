@@ -8,7 +8,6 @@ import (
 	"siglab/datasets"
 	"siglab/internal/experiment/settings"
 	"siglab/sigcore/design"
-	"siglab/sigcore/kernel"
 	"siglab/sigcore/path"
 	"siglab/sigcore/readout"
 )
@@ -24,12 +23,14 @@ const noSignature = settings.SameAsM
 
 // resolveFeatures settles the settings of the features that depend on the sizes of the cases alone.
 func resolveFeatures(c *cases, s *settings.Settings) {
-	channels := c.track(0).x.Channels
+	channels := c.track(0).x.Channels * (s.Delays + 1)
 	s.NormX, s.NormY = s.XNorm().Kind, s.YNorm().Kind
 	if s.Scale == settings.Auto {
 		s.Scale = 0.5 / math.Sqrt(float64(channels))
 	}
-	if s.M == settings.Auto {
+	if s.M == settings.Auto && s.Lift == settings.Patterns && s.XDepth == settings.SameAsM {
+		s.M = 1
+	} else if s.M == settings.Auto {
 		recipe, limit := xRecipe(s), float64(featureCap)
 		if c.shape.Kind == datasets.Labelled {
 			limit = labelledFeatureCap
@@ -50,12 +51,6 @@ func resolveFeatures(c *cases, s *settings.Settings) {
 	}
 }
 
-func resolveBandwidth(p *prepared, s *settings.Settings) {
-	if s.Lift == settings.RBF && s.Bandwidth == settings.Auto {
-		s.Bandwidth = kernel.Bandwidth(p.x.Slice(0, p.cases.train), xRecipe(s))
-	}
-}
-
 // pastLengths is the range of the number of points in the training cases' pasts.
 func (c *cases) pastLengths() (shortest, longest int) {
 	if c.shape.Past > 0 {
@@ -72,6 +67,9 @@ func xRecipe(s *settings.Settings) path.Recipe {
 	recipe := path.Recipe{Depth: s.XDepth, Windows: s.Windows, Augment: s.Augment, Weights: s.Weights, Norm: s.XNorm(), Lags: s.Lags}
 	if s.Lift == settings.RBF {
 		recipe.Bandwidth = s.Bandwidth
+	}
+	if s.Reshapes() {
+		recipe.Lags = 0
 	}
 	return recipe
 }

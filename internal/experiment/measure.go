@@ -78,6 +78,9 @@ func (e *Engine) Measure(ctx context.Context, q Request, what Measure) (*Table, 
 
 // wholePaths fills the gaps of every record, which counts as reading, and prepares it.
 func (r *run) wholePaths(data loaded, s *settings.Settings) (*prepared, error) {
+	if s.Reshapes() {
+		return nil, settings.Usagef("--lift patterns, --delays and --points are for fitting; use --lift rbf or none here")
+	}
 	inputs, err := named(settings.Inputs, s.Inputs, data.Channels)
 	if err != nil {
 		return nil, err
@@ -130,7 +133,6 @@ func (r *run) signatures(table *Table, p *prepared, s *settings.Settings, log bo
 }
 
 func (r *run) gram(table *Table, p *prepared, s *settings.Settings) (err error) {
-	resolveBandwidth(p, s)
 	table.Columns = func() []string { return table.IDs }
 	r.enter(summing)
 	table.Values, err = design.Gram(r.ctx, p.x, xRecipe(s), float64(s.Memory))

@@ -55,7 +55,6 @@ func (r *run) member(o *outputs, s settings.Settings) (*member, error) {
 	if err != nil {
 		return nil, err
 	}
-	resolveBandwidth(p, &s)
 	m := &member{used: s, outputs: o}
 	if m.targets, err = r.targets(p, o, &s, nil); err != nil {
 		return nil, err

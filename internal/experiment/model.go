@@ -223,7 +223,7 @@ func (r *run) applyMember(stored storedMember, o *outputs) (dense.Matrix, *targe
 		return dense.Matrix{}, nil, err
 	}
 	r.enter(predicting)
-	rows, err := design.Map{Recipe: xRecipe(&s), Support: stored.Support.cases(p.x.Channels)}.Rows(r.ctx, p.past(&s))
+	rows, err := design.Map{Recipe: xRecipe(&s), Support: stored.Support.cases(p.past(&s).Channels)}.Rows(r.ctx, p.past(&s))
 	if err != nil {
 		return dense.Matrix{}, nil, err
 	}

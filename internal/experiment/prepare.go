@@ -39,6 +39,8 @@ type prepared struct {
 	scaling
 	log  bool
 	x, y path.Batch
+	// reshaped is X with its lags and anchors, where the settings reshape it.
+	reshaped *design.Cases
 	// levels has each track's level, or is nil.
 	levels []level
 	// strays reports whether test cases lie far outside the training range.
@@ -51,8 +53,8 @@ func (p *prepared) Bytes() int64 {
 	return 8*int64(p.copied+len(p.x.Origins)+len(p.y.Origins)) + 120*int64(len(p.x.Paths))
 }
 
-// prepare learns the scaling from the training cases, unless one is given.
-func (r *run) prepare(c *cases, s *settings.Settings, given *scaling) (*prepared, error) {
+// scale learns the scaling from the training cases, unless one is given.
+func (r *run) scale(c *cases, s *settings.Settings, given *scaling) (*prepared, error) {
 	r.enter(signing)
 	key := stageKey("prepare", c.key, s.Fingerprint(settings.PrepareStage), fmt.Sprint(given))
 	return cached(r, key, func() (*prepared, error) {
@@ -228,6 +230,9 @@ func (p *prepared) anchor(anchor settings.Anchor) {
 
 // past is X as a design takes it.
 func (p *prepared) past(s *settings.Settings) design.Cases {
+	if p.reshaped != nil {
+		return *p.reshaped
+	}
 	if s.KeepAnchor != settings.On {
 		return design.Cases{Batch: p.x}
 	}

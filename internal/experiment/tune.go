@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -98,7 +99,6 @@ type search struct {
 	// shared is what all the models of the winner have in common, since they share their cases.
 	shared settings.Choices
 	arena  *arena
-	tried  map[string]bool
 	winner blend
 	// pastEffect is the gain from another past, where one was chosen.
 	pastEffect []Effect
@@ -109,7 +109,7 @@ func (r *run) newSearch(q Request, o TuneOptions, update func(Tuning)) (*search,
 	if q.Choices[settings.Blend] != "" {
 		return nil, settings.Usagef("--blend fixes the models, and tuning is there to choose them; leave it out")
 	}
-	s := &search{options: o, update: update, clock: newClock(o), tried: map[string]bool{}}
+	s := &search{options: o, update: update, clock: newClock(o)}
 	var err error
 	if s.setup, err = r.setUp(q); err != nil {
 		return nil, err
@@ -187,22 +187,38 @@ const (
 	barren = 500
 )
 
-// explore tries the openings, and then varies the models that have done well.
+// explore tries the typical model of each family, then draws from the families, and more and more
+// varies the models that have done well.
 func (s *search) explore() {
-	a, openings := s.arena, s.space.openings()
-	for stale, refused := 0, 0; stale < patience && refused < barren && s.goesOn(0); {
+	a, families := s.arena, s.space.families(s.arena.points)
+	// bests has the best score that each family has given.
+	bests := slices.Repeat([]float64{math.Inf(1)}, len(families))
+	for turn, stale, refused := 0, 0, 0; stale < patience && refused < barren && s.goesOn(0); turn++ {
 		var g genes
-		if len(openings) > 0 {
-			g, openings = openings[0], openings[1:]
-		} else {
+		family := -1
+		switch {
+		case turn < len(families):
+			family, g = turn, families[turn].typical()
+		case s.rng.Float64() > 0.15+2*s.progress() || s.rng.IntN(8) == 0:
+			rival := s.rng.IntN(len(families))
+			if family = s.rng.IntN(len(families)); bests[rival] < bests[family] {
+				family = rival
+			}
+			g = families[family].draw(s.rng)
+		default:
 			g = s.space.vary(s.rng, s.parent().genes)
 		}
 		c := s.admit(a, g)
 		if refused++; c == nil {
 			continue
 		}
-		best := a.ranked[0]
-		if refused, stale = 0, stale+1; s.try(a, c) == nil && a.ranked[0] != best {
+		if refused, stale = 0, stale+1; s.try(a, c) != nil {
+			continue
+		}
+		if family >= 0 {
+			bests[family] = min(bests[family], c.score)
+		}
+		if a.ranked[0] == c {
 			stale = 0
 		}
 		// A blend takes longer to find than a small trial does to run.
@@ -215,14 +231,8 @@ func (s *search) explore() {
 
 // admit is the candidate for some genes, or nil where it is known, has no meaning or is too dear.
 func (s *search) admit(a *arena, g genes) *candidate {
-	g = s.space.tidy(g)
-	name := a.changes.Under(settings.Choices(g)).String()
-	if s.tried[name] {
-		return nil
-	}
-	s.tried[name] = true
-	c, err := s.candidate(a, g)
-	if err != nil || (len(g) == 0 && a.start != nil) || !s.affordable(c) {
+	c, err := s.candidate(a, s.space.tidy(g))
+	if err != nil || a.tried[c.name] || !s.affordable(c) {
 		return nil
 	}
 	return c
@@ -240,7 +250,14 @@ func (s *search) parent() *candidate {
 // try scores a candidate, and lists it among the trials.
 func (s *search) try(a *arena, c *candidate) error {
 	began := time.Now()
-	err := a.score(s.work, c)
+	a.tried[c.name] = true
+	r := *s.work
+	if s.clock.timed && s.winner.members != nil {
+		var cancel context.CancelFunc
+		r.ctx, cancel = context.WithTimeout(r.ctx, s.timeLimit(c))
+		defer cancel()
+	}
+	err := a.score(&r, c)
 	s.work.trim(c.settings.Memory / 4)
 	if errors.Is(err, context.Canceled) {
 		return err
@@ -250,9 +267,13 @@ func (s *search) try(a *arena, c *candidate) error {
 		Number: c.number, Changes: s.shared.Under(a.changes).Under(c.changes), Score: Undefined(), Accuracy: Undefined(),
 		Round: a.round, Cases: a.outputs.cases.scored,
 	}
-	if err != nil {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		s.clock.learn(c.work, time.Since(began))
+		trial.Failure = "it ran out of time"
+	case err != nil:
 		trial.Failure = err.Error()
-	} else {
+	default:
 		s.clock.learn(c.work, time.Since(began))
 		trial.Score, trial.Accuracy = Figure(c.score), a.sample.accuracy(c.predicted)
 		a.rank(c)
@@ -312,7 +333,7 @@ func (s *search) confirm() {
 	a.round++
 	for _, old := range finalists {
 		c := *old
-		if c.work = a.work(&c.settings, share); !s.hasTime(c.work) || s.stopped() {
+		if c.work = a.work(&c.settings, share); !s.hasTime(c.work) || s.stopped() || len(s.state.Trials) == s.options.Trials {
 			break
 		}
 		if s.try(a, &c) != nil && a.start == nil {
@@ -331,10 +352,13 @@ func (s *search) mattered() []Effect {
 	var effects []Effect
 	best := s.winner.members[0]
 	for _, row := range settings.Table() {
-		if !best.changes.Has(row.Key) {
+		alone := func(c *candidate) bool {
+			return !c.changes.Has(row.Key) || row.Text(&c.settings) == row.Text(&s.arena.start.settings)
+		}
+		if alone(best) {
 			continue
 		}
-		at := slices.IndexFunc(s.arena.ranked, func(c *candidate) bool { return !c.changes.Has(row.Key) })
+		at := slices.IndexFunc(s.arena.ranked, alone)
 		if gain := 1 - best.score/s.arena.ranked[at].score; gain >= 0.001 {
 			effects = append(effects, Effect{row.Key, best.changes[row.Key], Figure(gain)})
 		}

@@ -10,13 +10,14 @@ import (
 
 	"siglab/datasets"
 	"siglab/internal/experiment/settings"
-	"siglab/sigcore/kernel"
 )
 
 // candidate is one model of a search.
 type candidate struct {
 	number int
-	genes  genes
+	// name is the same for all genes that come to the same model.
+	name  string
+	genes genes
 	// changes spells the genes as settings.
 	changes  settings.Choices
 	settings settings.Settings
@@ -34,17 +35,20 @@ type arena struct {
 	changes settings.Choices
 	round   int
 	// all has every training and validation case, and outputs has the given share of them.
-	all        *cases
-	testCases  int
-	share      float64
-	expression string
-	outputs    *outputs
-	sample     *sample
+	all       *cases
+	testCases int
+	// points and longest are the mean and the largest number of points in a past.
+	points, longest int
+	share           float64
+	expression      string
+	outputs         *outputs
+	sample          *sample
 
 	// start is the first trial, and ranked has all that succeeded, from the best down.
 	start  *candidate
 	ranked []*candidate
 	blend  blend
+	tried  map[string]bool
 }
 
 // newArena cuts the cases for some changes, and takes as many as leave time for many trials.
@@ -66,7 +70,10 @@ func (s *search) newArena(changes settings.Choices) (*arena, error) {
 		}
 	}
 	a := &arena{changes: changes, round: 1, all: c.withoutTest(), testCases: len(c.x) - c.scored, expression: used.F}
-	a.outputs = s.setup.outputs
+	for _, x := range a.all.x {
+		a.points, a.longest = a.points+int(x.Len), max(a.longest, int(x.Len))
+	}
+	a.points, a.outputs = a.points/a.all.scored, s.setup.outputs
 	if s.arena != nil && changes != nil {
 		return a.resized(s.work, s.arena.share)
 	}
@@ -80,7 +87,8 @@ func (s *search) resolve(changes settings.Choices) (settings.Settings, error) {
 
 // resized is an arena with no trials, on another share of the same cases.
 func (a *arena) resized(r *run, share float64) (*arena, error) {
-	other := &arena{changes: a.changes, round: a.round, all: a.all, testCases: a.testCases, share: share, expression: a.expression}
+	other := new(*a)
+	other.share, other.start, other.ranked, other.blend, other.tried = share, nil, nil, blend{}, map[string]bool{}
 	var err error
 	if other.outputs, err = r.outputs(a.all.thinned(share), a.expression, nil); err != nil {
 		// A rare class or event may be missing from a part.
@@ -138,25 +146,39 @@ func (c *cases) thinned(share float64) *cases {
 // candidate turns genes into settings, and predicts their cost.
 func (s *search) candidate(a *arena, g genes) (c *candidate, err error) {
 	c = &candidate{genes: g, changes: settings.Choices{}.Under(settings.Choices(g))}
-	if c.settings, err = s.resolve(a.changes.Under(c.changes)); err != nil {
+	if c.settings, err = s.resolve(a.changes.Under(c.changes).Without(settings.Scale)); err != nil {
 		return nil, err
 	}
 	resolveFeatures(a.all, &c.settings)
-	if c.changes.Has(settings.Bandwidth) {
-		p, err := s.work.prepare(a.outputs.cases, &c.settings, nil)
-		if err != nil {
-			return nil, err
-		}
-		width := c.settings.Bandwidth * kernel.Bandwidth(p.x.Slice(0, p.cases.train), xRecipe(&c.settings))
-		c.settings.Bandwidth, _ = strconv.ParseFloat(strconv.FormatFloat(width, 'g', 3, 64), 64)
-		c.changes[settings.Bandwidth] = settings.Number(c.settings.Bandwidth)
+	if c.changes.Has(settings.Scale) {
+		c.settings.Scale = c.multiply(settings.Scale, c.settings.Scale)
 	}
+	c.name = c.settings.Fingerprint(^settings.Stage(0))
 	c.work, c.fullWork = a.work(&c.settings, a.share), a.fullWork(&c.settings)
 	return c, nil
 }
 
+// multiply turns a gene that is a factor on some value into a setting of two digits.
+func (c *candidate) multiply(key settings.Key, value float64) float64 {
+	factor, _ := strconv.ParseFloat(c.genes[key], 64)
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(factor*value, 'g', 2, 64), 64)
+	c.changes[key] = settings.Number(value)
+	return value
+}
+
 // score fits a candidate, and predicts each case of the sample from a fit without it.
 func (a *arena) score(r *run, c *candidate) error {
+	if c.changes.Has(settings.Bandwidth) && c.number == 0 {
+		p, err := r.scale(a.outputs.cases, &c.settings, nil)
+		if err != nil {
+			return err
+		}
+		median, err := r.medianDistance(p, &c.settings)
+		if err != nil {
+			return err
+		}
+		c.settings.Bandwidth = c.multiply(settings.Bandwidth, median)
+	}
 	m, err := r.member(a.outputs, c.settings)
 	if err != nil {
 		return err
@@ -212,9 +234,9 @@ func (s *search) choosePast() {
 	if len(arenas) == 1 {
 		return
 	}
-	for _, g := range s.space.probes() {
+	for _, probe := range probes() {
 		for _, a := range arenas {
-			if c := s.admit(a, g); c != nil && s.mayProbe() {
+			if c := s.admit(a, probe.typical()); c != nil && s.mayProbe() {
 				_ = s.try(a, c) // A failure is listed with the trials.
 			}
 		}

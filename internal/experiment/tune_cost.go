@@ -18,13 +18,15 @@ const (
 	perEigen   = 0.08e-9  // times the cube of the order
 	perTerm    = 0.04e-9  // one term of a signature, for one step
 	perValue   = 4e-9     // one feature or output of one case, copied and summed
+	perPattern = 1e-9     // one random feature of one point
+	perMedian  = 3e-3
 	perTrial   = 1e-3
 )
 
 // The shares of the budget for the first trial, for any one trial, for the search for a past,
 // for the finalists' round, and for the final fit.
 const (
-	firstShare   = 1.0 / 200
+	firstShare   = 1.0 / 120
 	trialShare   = 1.0 / 30
 	pastShare    = 0.3
 	confirmShare = 0.2
@@ -76,16 +78,33 @@ func (a *arena) fitWork(s *settings.Settings, share float64, tested int) float64
 	c, recipe := a.all, xRecipe(s)
 	options := designOptions(c, s)
 	options.Train, options.Scored = max(1, int(share*float64(c.train))), max(1, int(share*float64(c.scored)))
-	batch := path.Batch{Spans: c.x[:options.Scored], Channels: c.track(0).x.Channels}
-	plan, err := design.NewPlan(design.Cases{Batch: batch}, recipe, options)
+	n, all, k := float64(options.Scored), float64(options.Scored+tested), float64(a.outputs.width())
+	// One case of the mean length stands for them all.
+	channels, shape, rows := c.track(0).x.Channels, reshaping(s), 0.0
+	past := design.Cases{Batch: path.Batch{Spans: []path.Span{{Len: int32(shape.Len(a.points))}}, Channels: shape.Channels(channels)}}
+	if s.Reshapes() {
+		needed, allowed := reshapedBytes(int(all), a.longest, channels, s)
+		if needed > allowed {
+			return math.Inf(1)
+		}
+		delayed := float64(channels * (s.Delays + 1))
+		past.Extra.Cols = s.Lags * channels
+		rows = float64(needed)/16*perValue + all*float64(a.points)*(delayed*perValue+float64(shape.Patterns)*(perPattern+delayed*perProduct))
+	}
+	if s.Lift == settings.RBF {
+		recipe.Bandwidth = 1 // It may still be automatic, and any width costs the same.
+	}
+	if s.Lift != settings.NoLift {
+		rows += perMedian
+	}
+	plan, err := design.NewPlan(past, recipe, options)
 	if err != nil {
 		return math.Inf(1)
 	}
-	n, all, k := float64(options.Scored), float64(options.Scored+tested), float64(a.outputs.width())
-	order, rows := n, 0.0
+	order := n
 	if plan.Landmarks > 0 {
 		order = float64(plan.Landmarks)
-		rows = all*order*(order+plan.Features)*perProduct + order*order*order*perEigen
+		rows += all*order*(order+plan.Features)*perProduct + order*order*order*perEigen
 	} else if plan.Space == regress.FeatureSpace {
 		order = plan.Features
 	}
@@ -94,11 +113,10 @@ func (a *arena) fitWork(s *settings.Settings, share float64, tested int) float64
 		if plan.Landmarks == 0 {
 			pairs -= n * n / 2
 		}
-		rows += pairs * kernel.Cost(batch.Slice(0, min(1000, batch.Len())), recipe) * 0.5e-9
+		rows += pairs * kernel.Cost(past.Batch, recipe) * 0.5e-9
 	} else {
-		_, longest := c.pastLengths()
-		terms := recipe.Features(batch.Channels) / float64(recipe.Windows.Count())
-		rows += all * (float64(recipe.Augment.Points(longest))*terms*perTerm + plan.Features*perValue)
+		terms := recipe.Features(past.Channels) / float64(recipe.Windows.Count())
+		rows += all * (float64(recipe.Augment.Points(shape.Len(a.points)))*terms*perTerm + plan.Features*perValue)
 	}
 	// Rows that are too many to keep are computed for each pass.
 	if plan.Space == regress.FeatureSpace && 64*n*order > options.Memory {
@@ -164,23 +182,31 @@ func (s *search) affordable(c *candidate) bool {
 		s.goesOn(c.work+max(0, c.fullWork-s.winner.fullWork()))
 }
 
-// hasTime reports whether some work and then the final fit end within the budget.
-func (s *search) hasTime(work float64) bool {
+// spare is the work that there is still time for, before the final fit.
+func (s *search) spare() float64 {
 	c := &s.clock
-	work += max(s.winner.fullWork(), s.arena.blend.fullWork()) + s.reportWork()
 	left := 0.98 - c.spent()
 	if len(s.arena.changes) > 0 {
 		left -= c.reading / c.budget
 	}
-	return !c.timed || caution*work <= c.allows(left)
+	return c.allows(left)/caution - max(s.winner.fullWork(), s.arena.blend.fullWork()) - s.reportWork()
+}
+
+func (s *search) hasTime(work float64) bool { return !s.clock.timed || work <= s.spare() }
+
+// timeLimit ends a trial that takes far longer than predicted, or that would delay the final fit.
+func (s *search) timeLimit(c *candidate) time.Duration {
+	work := min(max(5*c.work, s.clock.allows(trialShare)), caution*s.spare())
+	return time.Duration(work / s.clock.allows(1) * s.clock.budget * float64(time.Second))
 }
 
 // goesOn reports whether the search may take on some more work before its finalists' round.
 func (s *search) goesOn(work float64) bool {
-	if s.stopped() || (s.options.Trials > 0 && len(s.state.Trials) >= s.options.Trials) {
-		return false
+	share, trials := s.confirmShare(), len(s.state.Trials)
+	if share > 0 {
+		trials += len(s.finalists())
 	}
-	return s.hasTime(work + s.confirmWork(s.confirmShare())/caution)
+	return !s.stopped() && (s.clock.timed || trials < s.options.Trials) && s.hasTime(work+s.confirmWork(share)/caution)
 }
 
 func (s *search) mayProbe() bool { return s.goesOn(0) && s.progress() < pastShare }

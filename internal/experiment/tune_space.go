@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -12,7 +13,8 @@ import (
 	"siglab/internal/experiment/settings"
 )
 
-// genes is how a model differs from the request. Its bandwidth is a multiple of the automatic one.
+// genes is how a model differs from the request. Its scale and bandwidth are factors on those
+// that it would otherwise have.
 type genes settings.Choices
 
 // dimension is a setting that a search may vary.
@@ -28,18 +30,23 @@ type space struct {
 	setup      *setup
 	dimensions []dimension
 	// own spells the request's settings as genes do.
-	own   settings.Choices
-	pasts []int
+	own     settings.Choices
+	pasts   []int
+	longest int
 }
 
 func newSpace(u *setup, c *cases) space {
 	used := u.used
 	resolveFeatures(c, &used)
-	sp := space{setup: u, own: used.All().Under(settings.Choices{settings.Bandwidth: "1"})}
-	for _, key := range []settings.Key{settings.Lags, settings.XDepth, settings.KeepAnchor} {
+	sp := space{setup: u, own: used.All().Under(settings.Choices{settings.Bandwidth: "1", settings.Scale: "1"})}
+	for _, key := range []settings.Key{settings.Lags, settings.XDepth} {
 		sp.own[key] = settings.Find(key).Text(&u.used)
 	}
+	if u.used.F != "" {
+		sp.own[settings.KeepAnchor] = "auto"
+	}
 	shortest, longest := c.pastLengths()
+	sp.longest = longest
 	add := func(key settings.Key, ordered bool, values string) {
 		if !u.request.Choices.Fixes(key) {
 			sp.dimensions = append(sp.dimensions, dimension{key, strings.Fields(values), ordered})
@@ -57,13 +64,17 @@ func newSpace(u *setup, c *cases) space {
 	add(settings.Windows, true, windows)
 	add(settings.Lags, false, lags+" all")
 	add(settings.Augment, false, "none time basepoint time,basepoint time,diff time,basepoint,diff time,basepoint,lead-lag")
-	add(settings.Scale, true, "0.05 0.1 0.2 0.35 0.5 0.7 1 1.5 2 3 5")
+	add(settings.Scale, true, "0.05 0.12 0.25 0.5 1 2 3 5")
 	add(settings.Norm, false, "none robust level")
 	add(settings.NormC, true, "1.5 4 16 100")
 	add(settings.LevelWeights, true, "0.25 0.5 none 2 4 factorial")
 	add(settings.AnchorKey, false, "none last mean")
 	add(settings.KeepAnchor, false, "off on")
-	add(settings.LiftKey, false, "none rbf")
+	add(settings.LiftKey, false, "none rbf patterns")
+	add(settings.Delays, true, "0 1 2 3 5 8 12")
+	add(settings.DelayStep, true, upTo(longest/4, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128))
+	add(settings.DelayCentre, false, "off on")
+	add(settings.Points, true, upTo(longest*2/3, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256)+" auto")
 	add(settings.Bandwidth, true, "0.12 0.18 0.25 0.35 0.5 0.7 1 1.4 2 3")
 	add(settings.Centre, false, "off on")
 	if c.positive() {
@@ -73,6 +84,17 @@ func newSpace(u *setup, c *cases) space {
 		sp.pasts = pastsAround(c.shape.Past, c.source.Clock.Period())
 	}
 	return sp
+}
+
+// upTo spells the first value, and the others up to a limit.
+func upTo(limit int, values ...int) string {
+	text := strconv.Itoa(values[0])
+	for _, value := range values[1:] {
+		if value <= limit {
+			text += " " + strconv.Itoa(value)
+		}
+	}
+	return text
 }
 
 // pastsAround lists other pasts, the likeliest first. One of a season and a step sees last season's change.
@@ -114,16 +136,13 @@ func (c *cases) positive() bool {
 }
 
 // tidy drops the genes that are fixed, that have no effect, or that equal the request's own.
+// An automatic depth follows the other settings, so one that is named stays named.
 func (sp space) tidy(g genes) genes {
 	tidied := settings.Choices{}
 	for _, d := range sp.dimensions {
-		if value, has := g[d.key]; has && value != sp.own[d.key] {
+		if value, has := g[d.key]; has && (value != sp.own[d.key] || d.key == settings.M) {
 			tidied[d.key] = value
 		}
-	}
-	// An automatic depth follows the other settings, so one that is named stays named.
-	if m, has := g[settings.M]; has && len(tidied) > 0 && !sp.setup.request.Choices.Fixes(settings.M) {
-		tidied[settings.M] = m
 	}
 	if s, err := sp.setup.request.Choices.Under(tidied).Resolve(sp.setup.data.Dataset); err == nil {
 		maps.DeleteFunc(tidied, func(key settings.Key, _ string) bool { return settings.Find(key).Idle(&s) != "" })
@@ -145,35 +164,19 @@ func (sp space) vary(rng *rand.Rand, parent genes) genes {
 	return child
 }
 
-func parseGenes(lines ...string) []genes {
-	list := make([]genes, len(lines))
-	for i, line := range lines {
-		list[i] = genes{}
-		for pair := range strings.FieldsSeq(line) {
-			key, value, _ := strings.Cut(pair, "=")
-			list[i][settings.Key(key)] = value
+// nearest is the value of a dimension that is nearest to a number by ratio. A word counts as all of the points.
+func (sp space) nearest(key settings.Key, number float64) string {
+	gap := func(text string) float64 {
+		value, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			value = float64(sp.longest)
+		}
+		return math.Abs(math.Log(value / number))
+	}
+	for _, d := range sp.dimensions {
+		if d.key == key {
+			return slices.MinFunc(d.values, func(a, b string) int { return cmp.Compare(gap(a), gap(b)) })
 		}
 	}
-	return list
-}
-
-// probes are the models that each past is tried with, besides the request's own.
-func (sp space) probes() []genes { return parseGenes("m=1 windows=global") }
-
-// openings are models far apart, from which the search starts. Those that share a preparation follow each other.
-func (sp space) openings() []genes {
-	if sp.setup.data.Kind == datasets.Labelled {
-		return parseGenes(
-			"lift=rbf m=4 windows=global bandwidth=0.5",
-			"lift=rbf m=3 windows=dyadic:3 bandwidth=1",
-			"m=2 windows=dyadic:5",
-			"m=3 augment=time,basepoint,diff",
-			"norm=robust m=3",
-			"anchor=mean",
-		)
-	}
-	return parseGenes(
-		"m=1 windows=global lags=all", "m=2", "m=3 windows=dyadic:3", "norm=level", "lift=rbf m=3", "scale=0.35",
-		"anchor=mean", "anchor=mean m=2", "anchor=last", "anchor=last keep-anchor=on", "anchor=none", "transform=log",
-	)
+	return sp.own[key]
 }

@@ -112,7 +112,7 @@ func params() codec[[]datasets.Param] {
 }
 
 // memberStages are the stages in which the models of a blend may differ. They share their cases.
-const memberStages = PrepareStage | XFeatureStage | YFeatureStage | FactorStage | ReadoutStage | SolveStage
+const memberStages = PrepareStage | ReshapeStage | XFeatureStage | YFeatureStage | FactorStage | ReadoutStage | SolveStage
 
 // InMember reports whether the models of a blend may differ in this setting.
 func (row *Setting) InMember() bool { return row.Stage&memberStages != 0 }

@@ -40,6 +40,7 @@ const (
 	ReadStage Stage = 1 << iota
 	CasesStage
 	PrepareStage
+	ReshapeStage
 	XFeatureStage
 	YFeatureStage
 	OutputStage

@@ -63,6 +63,10 @@ type Settings struct {
 	Lift       Lift
 	Bandwidth  float64
 
+	Delays, DelayStep int
+	DelayCentre       bool
+	Points            int
+
 	Norm, NormX, NormY path.NormKind
 	NormC, NormA       float64
 
@@ -90,6 +94,9 @@ type Settings struct {
 
 // Kind is the kind of the data, once it is known.
 func (s *Settings) Kind() datasets.Kind { return s.Reading.Kind }
+
+// Reshapes reports whether X is made into a new path before its windows are cut.
+func (s *Settings) Reshapes() bool { return s.Delays > 0 || s.Points > 0 || s.Lift == Patterns }
 
 // Preset is a named bundle of settings.
 type Preset uint8
@@ -152,6 +159,7 @@ type Lift uint8
 const (
 	NoLift Lift = iota
 	RBF
+	Patterns
 )
 
 // Algorithm is one of the two estimators.

@@ -36,6 +36,10 @@ const (
 	LevelWeights Key = "level-weights"
 	LiftKey      Key = "lift"
 	Bandwidth    Key = "bandwidth"
+	Delays       Key = "delays"
+	DelayStep    Key = "delay-step"
+	DelayCentre  Key = "delay-centre"
+	Points       Key = "points"
 	Norm         Key = "norm"
 	NormX        Key = "norm-x"
 	NormY        Key = "norm-y"
@@ -133,6 +137,7 @@ func estimatorRows() []*Setting {
 }
 
 func featureRows() []*Setting {
+	delayed := unless(func(s *Settings) bool { return s.Delays > 0 }, "there are no delays")
 	depth := or(or(whole(1, path.MaxDepth), "inf", path.Untruncated), "m", SameAsM)
 	return grouped(Features, []*Setting{
 		{Key: XDepth, Stage: XFeatureStage, Default: "m", Ladder: strings.Fields("1 2 3 4 5 6 7 8 inf"),
@@ -176,16 +181,35 @@ func featureRows() []*Setting {
 		{Key: LevelWeights, Stage: XFeatureStage | YFeatureStage, Default: "none",
 			Help:    "How much each level counts in the inner product. Above 1, the higher levels count more.",
 			Formula: "⟨S, S′⟩ = Σ_k γ_k ⟨S_k, S′_k⟩, with γ_k = 1, Gᵏ (Remark B.4) or k!.",
-			field:   levelWeights().at(func(s *Settings) *path.LevelWeights { return &s.Weights })},
+			idle: unless(func(s *Settings) bool {
+				return s.XNorm().Kind != path.Level || (twoStages(s) && s.YNorm().Kind != path.Level)
+			}, "level normalisation gives each level norm 1, whatever its weight"),
+			field: levelWeights().at(func(s *Settings) *path.LevelWeights { return &s.Weights })},
 		{Key: LiftKey, Stage: XFeatureStage, Default: "none",
-			Help:    "rbf bends the past through a Gaussian kernel first. It suits many channels and few cases.",
-			Formula: "⟨Δx_i, Δy_j⟩ becomes κ(x_i+1, y_j+1) − κ(x_i, y_j+1) − κ(x_i+1, y_j) + κ(x_i, y_j).",
-			field:   enum[Lift]("none", "rbf").at(func(s *Settings) *Lift { return &s.Lift })},
+			Help:    "rbf bends the past through a Gaussian kernel first. patterns counts which points occur in each window.",
+			Formula: "rbf: ⟨Δx_i, Δy_j⟩ becomes κ(x_i+1, y_j+1) − κ(x_i, y_j+1) − κ(x_i+1, y_j) + κ(x_i, y_j).\npatterns: the path becomes ∫ φ(x_t) dt, for random features with ⟨φ(x), φ(y)⟩ ≈ κ(x, y).",
+			field:   enum[Lift]("none", "rbf", "patterns").at(func(s *Settings) *Lift { return &s.Lift })},
 		{Key: Bandwidth, Stage: XFeatureStage, Default: "auto", Ladder: strings.Fields("0.05 0.1 0.2 0.35 0.5 0.7 1 1.5 2 3 5 10"),
 			Help:    "The width of the lift's Gaussian, in scaled units. auto is the median distance between points.",
 			Formula: "κ(x, y) = exp(−‖x − y‖² / (2 bandwidth²)).",
-			idle:    unless(func(s *Settings) bool { return s.Lift == RBF }, "only the rbf lift has a bandwidth"),
+			idle:    unless(func(s *Settings) bool { return s.Lift != NoLift }, "only a lift has a bandwidth"),
 			field:   or(between(1e-100, 1e100), "auto", Auto).at(func(s *Settings) *float64 { return &s.Bandwidth })},
+		{Key: Delays, Stage: ReshapeStage, Default: "0", Ladder: strings.Fields("0 1 2 3 5 8 12"),
+			Help:    "How many earlier values join each point as channels, so that a lift compares short shapes.",
+			Formula: "x_t becomes (x_t, x_(t−s), …, x_(t−Ks)), for K delays and a step s. Before its start, X stands still.",
+			field:   whole(0, 100).at(func(s *Settings) *int { return &s.Delays })},
+		{Key: DelayStep, Stage: ReshapeStage, Default: "1", Ladder: strings.Fields("1 2 3 4 6 8 12 16 24 32 48 64"), idle: delayed,
+			Help:    "How many points lie between one delay and the next.",
+			Formula: "The s of (x_t, x_(t−s), …, x_(t−Ks)).",
+			field:   whole[int](1, 1e6).at(func(s *Settings) *int { return &s.DelayStep })},
+		{Key: DelayCentre, Stage: ReshapeStage, Default: "off", idle: delayed,
+			Help:    "Take the level off each point and its delays, which leaves their shape alone.",
+			Formula: "Each channel's mean over (x_t, x_(t−s), …, x_(t−Ks)) is subtracted from all of them.",
+			field:   onOff().at(func(s *Settings) *bool { return &s.DelayCentre })},
+		{Key: Points, Stage: ReshapeStage, Default: "auto", Ladder: strings.Fields("4 8 16 24 32 48 64 128 256"),
+			Help:    "Average the past down to this many points, which smooths it and speeds a kernel. auto keeps all, or 33 of patterns.",
+			Formula: "After the delays, each new point is the mean of an equal stretch. The lags stay as they were.",
+			field:   or(whole[int](2, 1e6), "auto", Auto).at(func(s *Settings) *int { return &s.Points })},
 	})
 }
 
