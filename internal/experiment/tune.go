@@ -79,7 +79,6 @@ func (e *Engine) Tune(ctx context.Context, q Request, o TuneOptions, update func
 		if err != nil {
 			return nil, err
 		}
-		r.since = time.Now()
 		return r.fit(Request{q.Data, q.Choices.Under(state.Changes)})
 	})
 	return result, state, err

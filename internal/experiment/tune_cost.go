@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"siglab/datasets"
 	"siglab/internal/experiment/settings"
 	"siglab/sigcore/design"
 	"siglab/sigcore/kernel"
@@ -16,11 +17,13 @@ import (
 const (
 	perProduct = 0.025e-9 // one multiplication and addition in a matrix product
 	perEigen   = 0.08e-9  // times the cube of the order
-	perTerm    = 0.04e-9  // one term of a signature, for one step
+	perTerm    = 0.02e-9  // one term of a signature, for one step
 	perValue   = 4e-9     // one feature or output of one case, copied and summed
 	perPattern = 1e-9     // one random feature of one point
 	perMedian  = 3e-3
-	perTrial   = 1e-3
+	// sharedSteps is what a window of a series costs where it shares work with its neighbours.
+	sharedSteps = 40
+	perTrial    = 1e-3
 )
 
 // The shares of the budget for the first trial, for any one trial, for the search for a past,
@@ -89,7 +92,7 @@ func (a *arena) fitWork(s *settings.Settings, share float64, tested int) float64
 		}
 		delayed := float64(channels * (s.Delays + 1))
 		past.Extra.Cols = s.Lags * channels
-		rows = float64(needed)/16*perValue + all*float64(a.points)*(delayed*perValue+float64(shape.Patterns)*(perPattern+delayed*perProduct))
+		rows = float64(needed)/8*perValue + all*float64(a.points)*(delayed*perValue+float64(shape.Patterns)*(perPattern+delayed*perProduct))
 	}
 	if s.Lift == settings.RBF {
 		recipe.Bandwidth = 1 // It may still be automatic, and any width costs the same.
@@ -116,7 +119,11 @@ func (a *arena) fitWork(s *settings.Settings, share float64, tested int) float64
 		rows += pairs * kernel.Cost(past.Batch, recipe) * 0.5e-9
 	} else {
 		terms := recipe.Features(past.Channels) / float64(recipe.Windows.Count())
-		rows += all * (float64(recipe.Augment.Points(shape.Len(a.points)))*terms*perTerm + plan.Features*perValue)
+		steps := recipe.Augment.Points(shape.Len(a.points))
+		if c.shape.Kind == datasets.Series && share == 1 && !s.Reshapes() {
+			steps = min(steps, sharedSteps)
+		}
+		rows += all * (float64(steps)*terms*perTerm + plan.Features*perValue)
 	}
 	// Rows that are too many to keep are computed for each pass.
 	if plan.Space == regress.FeatureSpace && 64*n*order > options.Memory {
@@ -136,7 +143,7 @@ func (a *arena) fitWork(s *settings.Settings, share float64, tested int) float64
 // reportWork predicts what the final fit takes besides its models: bands, baselines and diagnostics.
 func (s *search) reportWork() float64 {
 	a := s.arena
-	work := float64((a.all.scored+a.testCases)*(a.outputs.width()+2)) * 15 * perValue
+	work := float64((a.all.scored+a.testCases)*(a.outputs.width()+4)) * 12 * perValue
 	if linear, err := linearSettings(a.all, &s.setup.used); err == nil {
 		work += a.fitWork(&linear, 1, a.testCases)
 	}
