@@ -86,7 +86,7 @@ func (a *app) root() *cobra.Command {
 	shared.StringVar(&a.glyphName, "glyphs", "", "Draw with `NAME`: "+strings.Join(themes.GlyphNames(), ", ")+". The default follows the locale.")
 	a.addSettings(root, everySetting)
 	a.addWorkbench(root)
-	root.AddCommand(a.fit(), a.tune(), a.predict(), a.sig(), a.gram(), a.inspect(), a.datasets(), a.simulate())
+	root.AddCommand(a.fit(), a.tune(), a.predict(), a.reportPage(), a.sig(), a.gram(), a.inspect(), a.datasets(), a.simulate())
 	root.SetUsageFunc(a.usage)
 	return root
 }

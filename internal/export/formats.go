@@ -42,6 +42,8 @@ var Formats = sync.OnceValue(func() []*Format {
 	return []*Format{
 		{Flag: "predictions", Help: "Write the test cases to a CSV `FILE`.", Prepare: predictions},
 		{Flag: "forecast", Help: "Write the steps beyond the last row of a series to a CSV `FILE`.", Prepare: forecast},
+		{Flag: "plot", Help: "Draw the predictions and their errors in a `FILE`: .svg, .png or .pdf.", Extensions: []string{".svg", ".png", ".pdf"}, Prepare: plot},
+		{Flag: "report", Help: "Write the plots, scores, bounds and settings to one HTML `FILE`.", Prepare: Report},
 		{Flag: "save", Help: "Refit on all rows, and save the `MODEL` for siglab predict.", Prepare: model},
 		{Flag: "expected-signature", Help: "Write Algorithm I's Υ of each test case, by word, to a CSV `FILE`.", Prepare: expectedSignatures},
 		{Flag: "save-settings", Help: "Write the chosen settings to a TOML `FILE`, for --settings.", Prepare: choices},
