@@ -145,13 +145,15 @@ func (s shown) forecastPoint(track string) []figure.Layer {
 		return nil
 	}
 	v := s.forecast.Values(tracks[at].First, nil)[0]
-	label := precise(v.Predicted, v)
-	if s.Task == experiment.EventTask {
-		label = percent(v.Predicted)
+	labels := []string{precise(v.Predicted, v)}
+	if len(tracks) > 3 {
+		labels = nil // Small panels have no room for it.
+	} else if s.Task == experiment.EventTask {
+		labels[0] = percent(v.Predicted)
 	}
 	return []figure.Layer{
 		{Style: figure.Band, X: plain(v.Time), Y: plain(v.Lower), Upper: plain(v.Upper)},
-		{Name: "forecast beyond the last row", Style: figure.Mark + 3, X: plain(v.Time), Y: plain(v.Predicted), Labels: []string{label}},
+		{Name: "forecast beyond the last row", Style: figure.Mark + 3, X: plain(v.Time), Y: plain(v.Predicted), Labels: labels},
 	}
 }
 

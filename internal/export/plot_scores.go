@@ -44,7 +44,7 @@ func (s shown) baselinePanel() figure.Panel {
 	errors := figure.Axis{Name: s.Headline() + " (lower is better)", Zero: true}
 	if s.Steps > 1 {
 		steps := floats.Span(make([]float64, s.Steps), 1, float64(s.Steps))
-		p := figure.Panel{Title: "By step, against the baselines", X: figure.Axis{Name: "steps ahead", Scale: figure.Whole}, Y: errors}
+		p := figure.Panel{Title: "By step, against the baselines", X: figure.Axis{Name: "predicted step", Scale: figure.Whole}, Y: errors}
 		p.Layers = []figure.Layer{{Name: "siglab", Style: figure.Predicted, X: steps, Y: plain(s.Test.ByStep...)}}
 		// A baseline that is far worse than the best would flatten the lines that matter.
 		best, _ := s.BestBaseline()
@@ -99,12 +99,12 @@ func (s shown) cloudPanels() []figure.Panel {
 }
 
 func (s shown) reliabilityPanel() figure.Panel {
-	line := figure.Layer{Name: "bin, with its number of cases", Style: figure.Predicted}
+	bins := figure.Layer{Name: "bin of probabilities, with its number of cases", Style: figure.Mark + 2}
 	for _, bin := range s.Classes.Reliability {
-		line.X, line.Y, line.Labels = append(line.X, bin.Predicted), append(line.Y, bin.Observed), append(line.Labels, strconv.Itoa(bin.Count))
+		bins.X, bins.Y, bins.Labels = append(bins.X, bin.Predicted), append(bins.Y, bin.Observed), append(bins.Labels, strconv.Itoa(bin.Count))
 	}
 	p := figure.Panel{
-		Title: "Reliability", Layers: []figure.Layer{line}, Equal: true,
+		Title: "Reliability", Layers: []figure.Layer{bins}, Equal: true,
 		X: figure.Axis{Name: "predicted probability", Scale: figure.Shares}, Y: figure.Axis{Name: "how often it happened", Scale: figure.Shares},
 	}
 	if s.Task == experiment.ClassTask {

@@ -115,7 +115,7 @@ func TestEveryTaskIsDrawnAndReported(t *testing.T) {
 		data, pairs    string
 		plot, onlyPage []string
 	}{
-		"paths":   {"ou", "cases 60 algorithm 1", []string{"worst:", "best possible prediction", "steps ahead", "Residuals"}, []string{"readout misfit", "--actual"}},
+		"paths":   {"ou", "cases 60 algorithm 1", []string{"worst:", "best possible prediction", "predicted step", "Residuals"}, []string{"readout misfit", "--actual"}},
 		"unequal": {"filter", "cases 60", []string{"median:", "past"}, nil},
 		"series": {"sunspots", "horizon 3 backtest 2", []string{"Forecast beyond", "3 steps ahead", "National Geophysical"},
 			[]string{"2011", "Backtest", "nominal", "the cases are not independent", "Planner"}},

@@ -106,10 +106,14 @@ func (l look) drawLine(c draw.Canvas, points ...vg.Point) {
 	if l.width == 0 || len(points) < 2 {
 		return
 	}
-	var path vg.Path
-	outline(&path, points...)
 	c.SetLineStyle(draw.LineStyle{Color: l.colour, Width: l.width, Dashes: l.dashes})
-	c.Stroke(path)
+	// The time to turn one path into pixels grows with the square of how often it crosses a row.
+	const piece = 24
+	for from := 0; from < len(points)-1; from += piece {
+		var path vg.Path
+		outline(&path, points[from:min(from+piece+1, len(points))]...)
+		c.Stroke(path)
+	}
 }
 
 func (l look) drawMarks(c draw.Canvas, points ...vg.Point) {
