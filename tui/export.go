@@ -17,7 +17,7 @@ func (m *model) openExport() {
 		return
 	}
 	var offers []item
-	for _, format := range export.Formats() {
+	for _, format := range m.exportFormats() {
 		offers = append(offers, item{label: format.Flag, detail: formatHelp(format), choose: func() error { m.askFileName(format, m.fit); return nil }})
 	}
 	m.openMenu("Export run "+count(m.fit.run), "", "", func(typed string) []item { return matching(offers, typed) })

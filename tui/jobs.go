@@ -7,6 +7,7 @@ import (
 	"siglab/datasets"
 	"siglab/internal/experiment"
 	"siglab/internal/experiment/settings"
+	"siglab/internal/session"
 	"siglab/tui/plot"
 )
 
@@ -61,6 +62,7 @@ type fit struct {
 	// predicted and realised are a sample of the test values.
 	predicted, realised []float64
 	more                map[job]outcome
+	stamps              session.Stamps
 
 	shownIndex int
 	shown      experiment.Case
@@ -73,7 +75,7 @@ func fitted(r *experiment.Result, err error) outcome {
 	if err != nil {
 		return outcome{err: err}
 	}
-	f := &fit{Result: r, tracks: r.Predictions().Tracks(), more: map[job]outcome{}, shownIndex: -1}
+	f := &fit{Result: r, tracks: r.Predictions().Tracks(), more: map[job]outcome{}, shownIndex: -1, stamps: session.Stamp(r.Request.Files())}
 	f.best, f.median, f.worst = r.Extremes()
 	f.predicted, f.realised = r.Pairs(samplePairs)
 	return outcome{fit: f}

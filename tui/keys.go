@@ -78,10 +78,11 @@ func (m *model) keyGroups() []keyGroup {
 			{right, "h/l", "change", "change the length, or the column's role", nil, paired(m.turnDataRow)},
 			{"enter", "Enter", "", "type the length, or choose the role", nil, just(m.enterDataRow)},
 		}},
-		{"Runs", in(runsView) && fitted(), []binding{
+		{"Runs", in(runsView) && len(m.Runs) > 0, []binding{
 			{down, "j/k", "select", "select a run", nil, paired(m.moveRun)},
 			{"enter", "Enter", "restore", "go back to its data and settings", nil, just(m.restoreRun)},
-			{"space", "Space", "pin", "pin it, or let it go", nil, just(func() { m.pin(m.runs.at) })},
+			{"space", "Space", "pin", "pin it, or let it go", nil, just(m.pinRun)},
+			{"e", "e", "export", "write the table of runs, or the fit on show, to a file", fitted, just(m.openExport)},
 			{"r", "r", "sort", "sort by time or by validation error", nil, just(func() { m.runs.byError = !m.runs.byError })},
 		}},
 		{"Views", open, []binding{
@@ -110,6 +111,7 @@ func (m *model) keyGroups() []keyGroup {
 			{"/", "/", "find", "find a setting by its name or its help", nil, just(m.openFinder)},
 			{"e", "e", "export", "write the fit on show to a file", fitted, just(m.openExport)},
 			{"y", "y", "copy", "copy the command that repeats this fit, and show it", nil, just(m.copyCommand)},
+			{"R", "R", "", "resume another session", func() bool { return m.keeper.writer != nil }, just(m.listSessions)},
 			{"g", "g", "", "glyphs: lines, braille or ASCII", nil, just(func() { m.glyphs = m.glyphs.Next(); m.say("Glyphs: " + m.glyphs.String()) })},
 			{"?", "?", "help", "this help", nil, just(m.openHelp)},
 			{"q", "q", "quit", "quit", nil, just(m.quit)},

@@ -46,6 +46,7 @@ type model struct {
 	terms    termsState
 	dataRow  int
 	runs     runsState
+	keeper   keeper
 	// At most one of menu and sheet lies over the workbench, and takes the keys.
 	menu  *menu
 	sheet *sheet
@@ -79,6 +80,7 @@ func newModel(o Options, depth themes.Depth, w *worker) *model {
 		theme: o.Theme, depth: depth, styles: o.Theme.Styles(themes.Unknown, depth), glyphs: o.Glyphs,
 	}
 	m.ask(o.Request)
+	m.startKeeping(o)
 	return m
 }
 
@@ -98,6 +100,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	m.layOut()
 	m.schedule()
+	m.keep(msg)
 	if due, wake := m.pace.due(); due {
 		m.paint()
 	} else {
@@ -146,6 +149,12 @@ func (m *model) handle(msg tea.Msg) bool {
 			return false
 		}
 		m.progress = &msg.progress
+	case savingMsg:
+		m.saving(msg.err)
+	case sessionsMsg:
+		m.openSessions(msg)
+	case *Resumed:
+		m.resume(msg, nil)
 	case frameMsg:
 		m.pace.waiting = false
 	default:

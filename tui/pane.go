@@ -121,7 +121,7 @@ func (m *model) nextPageName() string {
 }
 
 func (m *model) panes() []pane {
-	if m.Tab == dataView && m.data != nil || m.Tab != dataView && m.fit != nil {
+	if m.Tab == dataView && m.data != nil || m.Tab == runsView && len(m.Runs) > 0 || m.Tab != dataView && m.fit != nil {
 		return views()[m.Tab].panes(m)
 	}
 	return nil

@@ -13,8 +13,8 @@ import (
 
 // panelRow is a setting, or with no key the heading of a group.
 type panelRow struct {
-	Key   settings.Key   `json:"key,omitempty"`
-	Group settings.Group `json:"group,omitempty"`
+	Key   settings.Key
+	Group settings.Group
 }
 
 // panelRows lists the main settings, and then each group with the rest of its own, if it is unfolded.

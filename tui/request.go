@@ -142,7 +142,7 @@ func (m *model) receiveFit(o outcome) {
 
 // adopt puts a new fit on show.
 func (m *model) adopt(f *fit) {
-	f.run = m.record(f.Summary())
+	f.run = m.record(f.Summary(), m.keeper.seen(f))
 	old := m.fit
 	switch {
 	case old == nil:
@@ -176,7 +176,7 @@ func (m *model) pin(number int) {
 		m.say("Nothing is pinned now.")
 		return
 	}
-	if m.Pinned = number; m.fit.run == number {
+	if m.Pinned = number; m.shownRun() == number {
 		m.pinned = m.fit
 	}
 	m.say("Pinned. Other fits of the same data are now shown beside this one.")

@@ -18,6 +18,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"siglab/internal/experiment"
+	"siglab/internal/session"
 	"siglab/themes"
 )
 
@@ -29,6 +30,14 @@ type Options struct {
 	Glyphs  themes.Glyphs
 	// FromStdin says that the data came on standard input, so keys come from the terminal device.
 	FromStdin bool
+	// Piped is that data.
+	Piped []byte
+	// Store, where given, saves the session. An Unasked request is the default one, which is not worth saving by itself.
+	Store   *session.Store
+	Unasked bool
+	// Resumed, where given, is the session to go on with, and Notes are shown at the start.
+	Resumed *Resumed
+	Notes   []string
 }
 
 // framesPerSecond is the most that Bubble Tea allows. A frame is sent only when something changed.
@@ -58,6 +67,9 @@ func Run(ctx context.Context, o Options) error {
 	m := newModel(o, depth, startWorker(ctx, func(msg tea.Msg) { program.Send(msg) }))
 	program = tea.NewProgram(m, options...)
 	_, err := program.Run()
+	if unsaved := m.keeper.close(err == nil); unsaved != nil {
+		fmt.Fprintln(os.Stderr, o.Glyphs.Text("note: this session was not saved: "+unsaved.Error()))
+	}
 	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
 		err = nil
 	}

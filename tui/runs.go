@@ -2,13 +2,17 @@ package tui
 
 import (
 	"cmp"
+	"context"
+	"io"
 	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"siglab/internal/experiment"
 	"siglab/internal/experiment/settings"
+	"siglab/internal/export"
 	"siglab/themes"
 	"siglab/tui/plot"
 )
@@ -43,9 +47,43 @@ func (m *model) moveRun(direction int) {
 }
 
 func (m *model) restoreRun() {
-	if r, found := m.run(m.runs.at); found {
-		m.change(r.Summary.Request)
+	runs, cursor := m.listedRuns()
+	m.change(runs[cursor].Summary.Request)
+}
+
+func (m *model) pinRun() {
+	runs, cursor := m.listedRuns()
+	m.pin(runs[cursor].Number)
+}
+
+// shownRun is 0 while there is no fit.
+func (m *model) shownRun() int {
+	if m.fit == nil {
+		return 0
 	}
+	return m.fit.run
+}
+
+// exportFormats adds the table of runs to the files of a fit. It comes first in the Runs view.
+func (m *model) exportFormats() []*export.Format {
+	runs, _ := m.listedRuns()
+	write := func(w io.Writer) error {
+		return export.Runs(w, func(yield func(int, experiment.Summary) bool) {
+			for _, r := range runs {
+				if !yield(r.Number, r.Summary) {
+					return
+				}
+			}
+		})
+	}
+	table := []*export.Format{{Flag: "runs", Help: "Write every run, with its scores and settings, to a CSV `FILE`.",
+		Prepare: func(context.Context, *experiment.Engine, *experiment.Result, string) (export.Content, error) {
+			return export.Content{Write: write}, nil
+		}}}
+	if m.Tab == runsView {
+		return slices.Concat(table, export.Formats())
+	}
+	return slices.Concat(export.Formats(), table)
 }
 
 func (m *model) runsPanes() []pane {
@@ -54,13 +92,16 @@ func (m *model) runsPanes() []pane {
 	if m.runs.byError {
 		order = "best validation first"
 	}
+	if m.keeper.failure != nil {
+		order = dotted(order, "not being saved")
+	}
 	panes := []pane{{
 		name: "runs", title: dotted(counted(len(runs), "run"), order), wide: true, rows: 6,
 		help: "Every fit so far. Choose among them by the validation error: the test error is a fair check only while it chooses nothing.",
 		draw: func(c plot.Canvas, _ outcome) { m.drawRuns(c, runs, cursor) },
 	}}
 	// Compare with the pinned run, or else the one on show, or else the one before.
-	for _, number := range []int{m.Pinned, m.fit.run, selected.Number - 1} {
+	for _, number := range []int{m.Pinned, m.shownRun(), selected.Number - 1} {
 		if other, found := m.run(number); found && number != selected.Number {
 			return append(panes, pane{
 				name: "comparison", title: "run " + count(selected.Number) + " against run " + count(number), wide: true, rows: 6,
@@ -81,8 +122,11 @@ func (m *model) drawRuns(c plot.Canvas, runs []run, cursor int) {
 		s, mark := r.Summary, span{}
 		if r.Number == m.Pinned {
 			mark = styled(themes.Pinned, "pinned")
-		} else if r.Number == m.fit.run {
+		} else if r.Number == m.shownRun() {
 			mark = styled(themes.Accent, "shown")
+		}
+		if m.keeper.outdated(r) {
+			mark = styled(themes.Warning, strings.TrimSpace(mark.text+" old"))
 		}
 		rows = append(rows, line{plain(strconv.Itoa(r.Number)), mark, plain(filepath.Base(s.Request.Data)), styled(themes.Title, precise(s.Validation)),
 			plain(figure(s.Error) + " " + s.Headline), plain(cmp.Or(s.Request.Choices.String(), "defaults"))})

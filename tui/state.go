@@ -6,27 +6,24 @@ import (
 
 	"siglab/internal/experiment"
 	"siglab/internal/experiment/settings"
+	"siglab/internal/session"
 )
 
-// state is all that it takes to bring a workbench back. It holds no results, and encodes as JSON.
+// state is what the user has chosen and tried. It holds no results.
 type state struct {
-	Request experiment.Request `json:"request"`
-	Tab     viewID             `json:"view"`
+	Request experiment.Request
+	Tab     viewID
 	// Selected is the row of the settings panel that has the cursor.
-	Selected panelRow `json:"selected"`
+	Selected panelRow
 	// Case is the test case on show, or −1 until a fit has chosen its median one.
-	Case    int `json:"case"`
-	Channel int `json:"channel"`
-	// Runs is oldest first. Pinned is the number of one of them, or 0.
-	Runs   []run `json:"runs"`
-	Pinned int   `json:"pinned"`
+	Case    int
+	Channel int
+	// Runs is oldest first, and is never changed in place. Pinned is the number of one of them, or 0.
+	Runs   []run
+	Pinned int
 }
 
-// run is one fit that has been made.
-type run struct {
-	Number  int                `json:"number"`
-	Summary experiment.Summary `json:"summary"`
-}
+type run = session.Run
 
 // maxRuns bounds the history. The oldest run that is not pinned makes way.
 const maxRuns = 1000
@@ -39,11 +36,12 @@ func sameRequest(a, b experiment.Request) bool {
 	return a.Data == b.Data && maps.Equal(a.Choices, b.Choices)
 }
 
-// record adds a fit to the runs, or renews the run of the same request. It returns the run's number.
-func (s *state) record(summary experiment.Summary) int {
+// record adds a fit to the runs, or renews the run of the same request and files. It returns the run's number.
+func (s *state) record(summary experiment.Summary, stamps session.Stamps) int {
 	last := 0
+	s.Runs = slices.Clone(s.Runs)
 	for i, old := range s.Runs {
-		if sameRequest(old.Summary.Request, summary.Request) {
+		if sameRequest(old.Summary.Request, summary.Request) && maps.Equal(old.Stamps, stamps) {
 			s.Runs[i].Summary = summary
 			return old.Number
 		}
@@ -53,7 +51,7 @@ func (s *state) record(summary experiment.Summary) int {
 		oldest := slices.IndexFunc(s.Runs, func(r run) bool { return r.Number != s.Pinned })
 		s.Runs = slices.Delete(s.Runs, oldest, oldest+1)
 	}
-	s.Runs = append(s.Runs, run{last + 1, summary})
+	s.Runs = append(s.Runs, run{Number: last + 1, Summary: summary, Stamps: stamps})
 	return last + 1
 }
 

@@ -130,15 +130,22 @@ func (a *app) open(data string) (*experiment.Engine, experiment.Request, error) 
 	if q.Choices, err = a.choices(); err != nil {
 		return nil, q, err
 	}
-	var stdin []byte
-	if data == "-" || q.Choices[settings.Test] == "-" {
-		if term.IsTerminal(os.Stdin.Fd()) {
-			return nil, q, settings.Usagef("- reads the data from standard input, which is the terminal here; pipe a file in, or name it")
-		}
-		if stdin, err = io.ReadAll(io.LimitReader(os.Stdin, maxStdin+1)); len(stdin) > maxStdin {
-			err = errors.New("standard input holds over 2 GiB; name the file instead")
-		}
-	}
+	stdin, err := readStdin(q)
 	a.opening = time.Since(a.started).Seconds()
 	return experiment.NewEngine(stdin), q, err
+}
+
+// readStdin is nil for a request that has no use for standard input.
+func readStdin(q experiment.Request) ([]byte, error) {
+	if !q.ReadsStdin() {
+		return nil, nil
+	}
+	if term.IsTerminal(os.Stdin.Fd()) {
+		return nil, settings.Usagef("- reads the data from standard input, which is the terminal here; pipe a file in, or name it")
+	}
+	stdin, err := io.ReadAll(io.LimitReader(os.Stdin, maxStdin+1))
+	if len(stdin) > maxStdin {
+		err = errors.New("standard input holds over 2 GiB; name the file instead")
+	}
+	return stdin, err
 }

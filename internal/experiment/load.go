@@ -26,6 +26,9 @@ func (q Request) Files() []string {
 	return slices.DeleteFunc(files, func(name string) bool { return name == "" || name == "-" || listed(Builtins(), name) })
 }
 
+// ReadsStdin reports whether a request takes data from standard input.
+func (q Request) ReadsStdin() bool { return q.Data == "-" || q.Choices[settings.Test] == "-" }
+
 // Load reads the data of a request, as the file has it.
 func (e *Engine) Load(ctx context.Context, q Request) (*datasets.Dataset, error) {
 	return do(ctx, e, func(r *run) (*datasets.Dataset, error) {
@@ -95,6 +98,8 @@ func (r *run) read(name string, s *settings.Settings) (loaded, error) {
 		}
 	case listed(datasets.Embedded(), name):
 		open = func() (*datasets.Dataset, error) { return datasets.OpenEmbedded(name) }
+	case name == "-" && r.stdin == nil:
+		return loaded{}, errors.New("- is the data on standard input, and none was piped in")
 	case name == "-":
 		open = func() (*datasets.Dataset, error) {
 			return datasets.Read(r.ctx, name, bytes.NewReader(r.stdin), s.Reading)

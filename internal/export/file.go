@@ -36,7 +36,19 @@ func Check(output string, inputs []string) error {
 // File writes a file atomically: after a failure or an interrupt the old one is whole.
 // A device or a pipe cannot be replaced, and is written to directly.
 func File(ctx context.Context, name string, write func(io.Writer) error) error {
-	if err := replace(ctx, name, write); err != nil {
+	return fileWithMode(ctx, name, 0o666, write)
+}
+
+// PrivateFile is File, where a new file can be read by its owner alone.
+func PrivateFile(ctx context.Context, name string, write func(io.Writer) error) error {
+	return fileWithMode(ctx, name, 0o600, write)
+}
+
+// TemporaryPrefix starts the name of a file that is being written.
+const TemporaryPrefix = ".siglab-"
+
+func fileWithMode(ctx context.Context, name string, mode fs.FileMode, write func(io.Writer) error) error {
+	if err := replace(ctx, name, mode, write); err != nil {
 		if fault, ok := errors.AsType[*fs.PathError](err); ok {
 			err = fault.Err
 		}
@@ -45,7 +57,7 @@ func File(ctx context.Context, name string, write func(io.Writer) error) error {
 	return nil
 }
 
-func replace(ctx context.Context, name string, write func(io.Writer) error) error {
+func replace(ctx context.Context, name string, mode fs.FileMode, write func(io.Writer) error) error {
 	old, statErr := os.Stat(name)
 	if statErr == nil && !old.Mode().IsRegular() {
 		file, err := os.OpenFile(name, os.O_WRONLY, 0)
@@ -58,7 +70,7 @@ func replace(ctx context.Context, name string, write func(io.Writer) error) erro
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(name), ".siglab-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(name), TemporaryPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
