@@ -45,6 +45,7 @@ type launch struct {
 	args, env     []string
 	width, height int
 	stdin         io.Reader
+	folder        string
 	// lag delays the terminal's answers to queries, and mute drops them.
 	lag  time.Duration
 	mute bool
@@ -87,7 +88,8 @@ func start(t testing.TB, l launch) *terminal {
 	must(pty.Setsize(s.master, &pty.Winsize{Cols: uint16(l.width), Rows: uint16(l.height)}))
 	s.cooked, err = term.GetState(s.master.Fd())
 	must(err)
-	s.cmd.Env = append([]string{"TERM=xterm-256color", "LC_CTYPE=en_US.UTF-8", "HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}, l.env...)
+	s.cmd.Env = append([]string{"TERM=xterm-256color", "LC_CTYPE=en_US.UTF-8", "HOME=" + t.TempDir(), "XDG_STATE_HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}, l.env...)
+	s.cmd.Dir = l.folder
 	s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = s.slave, s.slave, s.slave
 	if l.stdin != nil {
 		s.cmd.Stdin = l.stdin

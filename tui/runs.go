@@ -104,9 +104,13 @@ func (m *model) runsPanes() []pane {
 	for _, number := range []int{m.Pinned, m.shownRun(), selected.Number - 1} {
 		if other, found := m.run(number); found && number != selected.Number {
 			return append(panes, pane{
-				name: "comparison", title: "run " + count(selected.Number) + " against run " + count(number), wide: true, rows: 6,
+				name: "comparison", title: "run " + count(selected.Number) + " against run " + count(number), wide: true,
 				help: "The settings, as they were used, in which the selected run differs from the pinned one, or else from the one on show.",
-				draw: func(c plot.Canvas, _ outcome) { drawComparison(c, selected, other) },
+				text: func(me measure, _ outcome) []line {
+					// Half the view at least, so that the list keeps still as the cursor moves.
+					lines := comparison(me, selected, other)
+					return append(lines, make([]line, max(m.regions().main.Dy()/2-2-len(lines), 0))...)
+				},
 			})
 		}
 	}
@@ -141,7 +145,7 @@ func (m *model) drawRuns(c plot.Canvas, runs []run, cursor int) {
 	}
 }
 
-func drawComparison(c plot.Canvas, a, b run) {
+func comparison(me measure, a, b run) []line {
 	var rows []line
 	differ := func(name span, mine, theirs string) {
 		if mine != theirs {
@@ -160,9 +164,7 @@ func drawComparison(c plot.Canvas, a, b run) {
 	score("accuracy", percent, func(s experiment.Summary) experiment.Figure { return s.Accuracy })
 	score("in band", percent, func(s experiment.Summary) experiment.Figure { return s.Coverage })
 	if len(rows) == 0 {
-		c.Text(0, 0, themes.Muted, "They used the same settings.")
-		return
+		return me.wrap(themes.Muted, "They used the same settings.")
 	}
-	drawFirst(c, len(rows), []column{{kind: words}, {name: "run " + count(a.Number), kind: words}, {name: "run " + count(b.Number), kind: words}},
-		func(n int) []line { return rows[:n] })
+	return me.table([]column{{kind: words}, {name: "run " + count(a.Number), kind: words}, {name: "run " + count(b.Number), kind: words}}, rows)
 }

@@ -41,6 +41,7 @@ func siglab(t *testing.T, folder string, args ...string) []byte {
 	var stderr bytes.Buffer
 	command := exec.Command("siglab", args...)
 	command.Dir, command.Stderr = folder, &stderr
+	command.Env = append(os.Environ(), "XDG_STATE_HOME="+t.TempDir())
 	out, err := command.Output()
 	if err != nil {
 		t.Fatalf("siglab %v: %v\n%s", args, err, &stderr)
