@@ -105,25 +105,37 @@ func (a *app) usage(command *cobra.Command) error {
 			}
 		}
 	}
-	var own []*pflag.Flag
-	collect := func(flag *pflag.Flag) {
+	a.listFlags(w, "Flags", slices.Concat(ownFlags(command.LocalFlags()), ownFlags(command.InheritedFlags())))
+	for group := settings.Estimator; group <= settings.Running; group++ {
+		a.listFlags(w, "Settings, "+group.String(), settingFlags(command, group))
+	}
+	return nil
+}
+
+// settingFlags lists a command's settings of one group, in the order of the table.
+func settingFlags(command *cobra.Command, group settings.Group) (flags []*pflag.Flag) {
+	for _, row := range settings.Table() {
+		if flag := command.Flags().Lookup(string(row.Key)); flag != nil && row.Group == group {
+			flags = append(flags, flag)
+		}
+	}
+	return flags
+}
+
+// ownFlags lists the flags of a set that are no settings.
+func ownFlags(set *pflag.FlagSet) (own []*pflag.Flag) {
+	set.VisitAll(func(flag *pflag.Flag) {
 		if _, setting := flag.Value.(settingFlag); !setting {
 			own = append(own, flag)
 		}
-	}
-	command.LocalFlags().VisitAll(collect)
-	command.InheritedFlags().VisitAll(collect)
-	a.listFlags(w, "Flags", own)
-	for group := settings.Estimator; group <= settings.Running; group++ {
-		var flags []*pflag.Flag
-		for _, row := range settings.Table() {
-			if flag := command.Flags().Lookup(string(row.Key)); flag != nil && row.Group == group {
-				flags = append(flags, flag)
-			}
-		}
-		a.listFlags(w, "Settings: "+group.String(), flags)
-	}
-	return nil
+	})
+	return own
+}
+
+// spell gives a flag as it is typed, and its help.
+func spell(flag *pflag.Flag) (typed, help string) {
+	value, help := pflag.UnquoteUsage(flag)
+	return strings.TrimSpace("--" + flag.Name + " " + value), help
 }
 
 func (a *app) listFlags(w io.Writer, heading string, flags []*pflag.Flag) {
@@ -132,8 +144,8 @@ func (a *app) listFlags(w io.Writer, heading string, flags []*pflag.Flag) {
 		a.say(w, "\n%s:", heading)
 	}
 	for _, flag := range flags {
-		value, help := pflag.UnquoteUsage(flag)
-		a.say(w, "  %s", strings.TrimSpace("--"+flag.Name+" "+value))
+		typed, help := spell(flag)
+		a.say(w, "  %s", typed)
 		a.say(w, "%s%s", indent, strings.ReplaceAll(ansi.Wordwrap(help, width, ""), "\n", "\n"+indent))
 	}
 }

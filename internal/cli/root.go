@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -78,6 +79,7 @@ func (a *app) root() *cobra.Command {
 			"DATA is a built-in name, a file, or - for standard input.",
 		Example:       "  siglab\n  siglab sunspots\n  siglab fit prices.csv --target Close --horizon 5 --forecast next.csv",
 		Args:          cobra.MaximumNArgs(1),
+		Version:       version(),
 		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.start() },
 	}
@@ -87,8 +89,19 @@ func (a *app) root() *cobra.Command {
 	a.addSettings(root, everySetting)
 	a.addWorkbench(root)
 	root.AddCommand(a.fit(), a.tune(), a.predict(), a.reportPage(), a.sig(), a.gram(), a.inspect(), a.datasets(), a.simulate())
+	root.AddCommand(man())
+	a.addCompletions(root)
 	root.SetUsageFunc(a.usage)
 	return root
+}
+
+// version is what the Go tool stamped on the build: the tag, or the commit and its date.
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "(unknown)"
+	}
+	return fmt.Sprintf("%s, %s %s/%s", info.Main.Version, info.GoVersion, runtime.GOOS, runtime.GOARCH)
 }
 
 // start applies the flags that all commands share.

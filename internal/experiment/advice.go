@@ -19,10 +19,12 @@ func (result *Result) advice() string {
 		misfit = float64(result.Bounds.Terms[0].Estimated) * math.Sqrt(float64(m.targets.rows.Width)) / m.outer.targets.norm
 	}
 	best, compared := result.BestBaseline()
+	behind := compared && best.Verdict == BaselineAhead
+	misread := misfit > 0.45 || (misfit > 0.1 && behind)
 	switch {
-	case misfit > 0.45 && s.Readout == settings.Within && result.Asked.Lambda1 == settings.Auto:
+	case misread && s.Readout == settings.Within && result.Asked.Lambda1 == settings.Auto:
 		return fmt.Sprintf("m is too small: level %d misses %.0f%% of the answer's spread. Raise m.", s.M, 100*min(1, misfit))
-	case misfit > 0.45:
+	case misread:
 		return fmt.Sprintf("The readout misses %.0f%% of the answer's spread. Lower λ₁, or raise m.", 100*min(1, misfit))
 	case ridge && dimension < 1.5 && result.Asked.Lambda2 != settings.Auto:
 		return "λ₂ is so large that the fit is nearly constant. Lower it, or set it to auto."
@@ -32,10 +34,12 @@ func (result *Result) advice() string {
 		return fmt.Sprintf("Too few cases: the fit spends %.0f degrees of freedom on %.0f. Add data, raise λ₂, or lower m.", dimension, cases)
 	case s.NormX == path.Robust && d.Squashed > 0.5 && s.Lags == 0:
 		return fmt.Sprintf("%.0f%% of the paths are squashed, which blurs their size. Lower the scale, or raise C.", 100*d.Squashed)
-	case compared && best.Verdict == BaselineAhead:
+	case behind:
 		return fmt.Sprintf("The %s baseline is ahead. Try more lags or another anchor, or tune.", best.Kind)
 	case ridge && s.Lambda2 <= grid[0]:
 		return "λ₂ is at the foot of its range: the data could carry more detail. Raise m or the scale."
+	case compared && best.Verdict == WithinNoise && math.Abs(float64(best.Lead)) > WideLead:
+		return fmt.Sprintf("The test cases are too few to trust the gap to the %s baseline. Add data, or shorten the horizon.", best.Kind)
 	case compared && best.Verdict == WithinNoise:
 		return fmt.Sprintf("The fit ties with the %s baseline: the gap is within its noise. Tuning may find more.", best.Kind)
 	}

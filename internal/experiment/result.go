@@ -148,6 +148,9 @@ type Baseline struct {
 	Verdict Verdict `json:"verdict"`
 }
 
+// WideLead is the lead beyond which WithinNoise means too few test cases, and not a tie.
+const WideLead = 0.2
+
 // Verdict is the outcome of a comparison with a baseline.
 type Verdict uint8
 
