@@ -19,7 +19,7 @@ type score struct {
 
 // verdict says how a baseline fared against the model.
 func verdict(b experiment.Baseline) span {
-	if b.Verdict == experiment.WithinNoise && math.Abs(float64(b.Lead)) > 0.2 {
+	if b.Verdict == experiment.WithinNoise && math.Abs(float64(b.Lead)) > experiment.WideLead {
 		// A wide gap on few cases proves nothing, but it is no tie either.
 		return styled(themes.Warning, "unsure")
 	}

@@ -102,7 +102,7 @@ func params() codec[[]datasets.Param] {
 		parse: func(text string) (datasets.Param, error) {
 			name, number, _ := strings.Cut(text, "=")
 			value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-			if err != nil {
+			if err != nil || value-value != 0 {
 				return datasets.Param{}, errors.New("want name=number")
 			}
 			return datasets.Param{Name: strings.TrimSpace(name), Value: value}, nil
@@ -171,8 +171,13 @@ func size() codec[Bytes] {
 			if value *= math.Pow(base, float64(power)); err != nil || power < 0 || !(value >= 1e7 && value < 1e15) {
 				return 0, errors.New("want a size of at least 10MB, like 500MB or 2GB")
 			}
-			return Bytes(value), nil
+			return Bytes(math.Round(value)), nil
 		},
-		format: Bytes.String,
+		format: func(b Bytes) string {
+			if rounded, err := size().parse(b.String()); err == nil && rounded == b {
+				return b.String()
+			}
+			return strconv.FormatFloat(float64(b), 'f', 0, 64) + "B"
+		},
 	}
 }
