@@ -232,10 +232,10 @@ func (c *cases) gappedPasts(t *track, set int) []bool {
 	return gapped
 }
 
-// usableFuture reports whether the future after a row is whole or, for a test window, not wholly missing.
+// usableFuture reports whether the future after a row is whole or, outside training, not wholly missing.
 func (c *cases) usableFuture(t *track, row, part int) bool {
 	future := t.observed[(row+1)*t.y.Channels:][:c.shape.Steps*t.y.Channels]
-	if part < 2 {
+	if part == 0 {
 		return !hasMissing(future)
 	}
 	return slices.ContainsFunc(future, func(value float64) bool { return !math.IsNaN(value) })
@@ -294,6 +294,10 @@ func (c *cases) assignFolds(groups [][]int, perRecord int) {
 			} else if row < start && row+c.shape.Steps >= start {
 				fold.Near |= 1 << (f + 1)
 			}
+		}
+		// A validation window with a missing value still counts for the bands.
+		if i >= c.train && !c.usableFuture(c.track(i), row, 0) {
+			*fold = regress.Apart()
 		}
 	}
 }

@@ -164,7 +164,7 @@ func compareClasses(a, b string) int {
 	return cmp.Or(cmp.Compare(value(a), value(b)), cmp.Compare(a, b))
 }
 
-// evaluate applies the expression to every future. It must succeed on the cases that are scored.
+// evaluate applies the expression to every future. It must succeed on the whole ones that are scored.
 func (o *outputs) evaluate(r *run, expression string) (err error) {
 	c, targets := o.cases, o.cases.shape.Targets
 	if c.shape.Separate && len(targets) > 1 {
@@ -178,7 +178,7 @@ func (o *outputs) evaluate(r *run, expression string) (err error) {
 		var buffer []float64
 		for i := lo; i < hi; i++ {
 			var err error
-			if o.values.Data[i], err = e.Value(c.future(i, &buffer), c.shape.firstStep()); err != nil && i < c.scored {
+			if o.values.Data[i], err = e.Value(c.future(i, &buffer), c.shape.firstStep()); err != nil && i < c.scored && !hasMissing(buffer) {
 				return fmt.Errorf("--f %.60q fails on %s: %v", expression, c.id(i), err)
 			}
 			if c.shape.Follows && int(c.y[i].Len) <= c.shape.Steps {

@@ -199,3 +199,18 @@ func TestStreamedFeaturesGiveTheSameFit(t *testing.T) {
 	}
 	within(t, "the streamed error over the held one", streamed.Test.MSE/held.Test.MSE, 1-1e-9, 1+1e-9)
 }
+
+func TestAValidationWindowWithAGapStillSetsTheBand(t *testing.T) {
+	values := wave(1, 400)
+	file := csvFile(t, "t,x", 400, func(i int) string {
+		if i >= 240 && i%5 == 0 {
+			return fmt.Sprint(i, ",")
+		}
+		return fmt.Sprint(i, ",", values[i])
+	})
+	for _, pairs := range [][]string{{}, {"f=y[5]"}, {"algorithm=1", "band=adaptive"}, {"x-depth=inf", "lags=0"}} {
+		result := fitted(t, file, append(pairs, "past=12", "horizon=7")...)
+		within(t, fmt.Sprint("coverage with ", pairs), result.Test.Coverage, 0.7, 1)
+		within(t, "the validation error", result.Validation, 0, 1)
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"siglab/internal/experiment/settings"
 	"siglab/sigcore/dense"
+	"siglab/sigcore/regress"
 )
 
 func measureOf(task Task) string {
@@ -49,7 +50,7 @@ func newSample(o *outputs) *sample {
 	// A fold has no fit where every other window overlaps it.
 	fitted := uint8(0)
 	for _, fold := range c.folds {
-		fitted |= ^(fold.Near | 1<<fold.Index)
+		fitted |= regress.Apart().Near &^ (fold.Near | 1<<fold.Index)
 	}
 	for i := range c.x {
 		lot := c.lot(i)

@@ -60,7 +60,7 @@ func (p *Problem) outOfFold(ctx context.Context, filter Filter) (OutOfSample, er
 	if err != nil {
 		return OutOfSample{}, err
 	}
-	var models [FoldCount]*Model
+	var models [FoldCount + 1]*Model
 	for _, f := range folds {
 		model := p.fitIn(f.basis, filter)
 		for _, g := range p.groups {

@@ -20,6 +20,9 @@ type Fold struct {
 	Near uint8
 }
 
+// Apart is the place of a case that no fold fits or predicts. Its outputs may be NaN.
+func Apart() Fold { return Fold{Index: FoldCount, Near: 1<<FoldCount - 1} }
+
 // EvenFolds cuts n independent cases into contiguous folds.
 func EvenFolds(n int) []Fold {
 	folds := make([]Fold, n)
