@@ -146,17 +146,35 @@ func (j *judge) report(result *Result) {
 		lead, noise, verdict := compare(m.losses, b.losses, j.slots, c.overlap())
 		result.Baselines = append(result.Baselines, Baseline{b.kind, b.scores, lead, noise, verdict})
 	}
+	if len(m.byGroup) == 1 {
+		return
+	}
+	members := make([][]int, len(m.byGroup))
+	for i := range m.losses {
+		group := c.group(c.x[c.scored+i].Path)
+		members[group] = append(members[group], i)
+	}
 	for group, t := range m.byGroup {
-		if len(m.byGroup) == 1 || t.values == 0 {
+		if t.values == 0 {
 			continue
 		}
+		losses, slots := picked(m.losses, members[group]), picked(j.slots, members[group])
 		one := SeriesScores{Name: c.groupName(group), Test: j.scores(t, j.totals[group], j.unitOf(group))}
 		for _, b := range j.baselines {
 			scores := j.scores(b.byGroup[group], j.totals[group], j.unitOf(group))
-			one.Baselines = append(one.Baselines, Baseline{Kind: b.kind, Scores: scores, Lead: Figure(1 - t.squares/b.byGroup[group].squares), Noise: Undefined()})
+			lead, noise, verdict := compare(losses, picked(b.losses, members[group]), slots, c.overlap())
+			one.Baselines = append(one.Baselines, Baseline{b.kind, scores, lead, noise, verdict})
 		}
 		result.BySeries = append(result.BySeries, one)
 	}
+}
+
+func picked[T any](values []T, at []int) []T {
+	result := make([]T, len(at))
+	for i, index := range at {
+		result[i] = values[index]
+	}
+	return result
 }
 
 // overlap is how many slots apart two cases must lie for their errors to be nearly independent.
@@ -171,11 +189,12 @@ func (c *cases) overlap() int {
 // The variance comes from overlapping sums of that many slots, which is Bartlett's window.
 // The lead and its noise are shares of the rival's loss.
 func compare(model, rival []float64, slots []int, overlap int) (lead, noise Figure, verdict Verdict) {
-	sums := make([]float64, slices.Max(slots)+1)
+	first := slices.Min(slots)
+	sums := make([]float64, slices.Max(slots)-first+1)
 	total := 0.0
 	for i, slot := range slots {
 		if d := rival[i] - model[i]; !math.IsNaN(d) {
-			sums[slot] += d
+			sums[slot-first] += d
 			total += rival[i]
 		}
 	}

@@ -234,8 +234,12 @@ func (r *run) applyMember(stored storedMember, o *outputs) (dense.Matrix, *targe
 	if stored.Expected != nil {
 		e.Expected = new(stored.Expected.model())
 	}
+	t := &targets{prepared: p, task: o.task, outputScale: stored.Outputs}
+	if t.levels, err = t.levelsOf(o.cases); err != nil {
+		return dense.Matrix{}, nil, err
+	}
 	predicted, err := e.predict(r, rows)
-	return predicted, &targets{prepared: p, task: o.task, outputScale: stored.Outputs}, err
+	return predicted, t, err
 }
 
 func (r *run) applyBand(model *Model, forecast *Forecast) error {

@@ -12,6 +12,8 @@ import (
 type moments struct {
 	Mean   []float64 `json:"mean"`
 	Spread []float64 `json:"spread"`
+	// Constant lists the channels that do not vary.
+	Constant []int `json:"constant,omitempty"`
 }
 
 // chunkCases is how many cases make one share of a parallel loop.
@@ -51,7 +53,7 @@ func sumsAbout(values []float64, stride int, centre float64) (sum, squares float
 // batchMoments is the moments of all points of a batch about their origins, without missing values.
 // The sums are taken about one of the points, so that values near 1e12 keep their digits.
 func batchMoments(b path.Batch) moments {
-	m := moments{make([]float64, b.Channels), make([]float64, b.Channels)}
+	m := moments{Mean: make([]float64, b.Channels), Spread: make([]float64, b.Channels)}
 	origin := func(i, c int) float64 {
 		if b.Origins == nil {
 			return 0
@@ -89,7 +91,7 @@ func batchMoments(b path.Batch) moments {
 		shift := sums[3*c] / count
 		m.Mean[c] += shift
 		if m.Spread[c] = math.Sqrt(max(0, sums[3*c+1]/count-shift*shift)); m.Spread[c] == 0 {
-			m.Spread[c] = 1
+			m.Spread[c], m.Constant = 1, append(m.Constant, c)
 		}
 	}
 	return m

@@ -53,7 +53,9 @@ func (o *outputs) unit(i int) moments {
 }
 
 // oneUnit reports whether all outputs are in the same unit.
-func (o *outputs) oneUnit() bool { return o.task != PathTask || (len(o.units) == 1 && o.channels == 1) }
+func (o *outputs) oneUnit() bool {
+	return o.task == ClassTask || (len(o.units) == 1 && o.channels == 1)
+}
 
 // outputs reads or evaluates Z. Classes are those of the training cases, unless they are given.
 func (r *run) outputs(c *cases, expression string, classes []string) (*outputs, error) {
@@ -79,12 +81,34 @@ func (r *run) outputs(c *cases, expression string, classes []string) (*outputs, 
 		}
 		switch o.task {
 		case NumberTask:
-			o.units = []moments{tableMoments(o.values.Data[:min(c.train, len(o.values.Data))], 1)}
+			o.measureNumbers()
 		case EventTask, ClassTask:
-			o.units = []moments{{make([]float64, o.channels), slices.Repeat([]float64{1}, o.channels)}}
+			o.units = []moments{{Mean: make([]float64, o.channels), Spread: slices.Repeat([]float64{1}, o.channels)}}
 		}
 		return o, err
 	})
+}
+
+// measureNumbers takes the moments of each group's training outputs. Where those show no spread,
+// all groups together stand in.
+func (o *outputs) measureNumbers() {
+	c := o.cases
+	train, byGroup := o.values.Data[:min(c.train, len(o.values.Data))], make([][]float64, c.groups())
+	for i, value := range train {
+		group := c.group(c.x[i].Path)
+		byGroup[group] = append(byGroup[group], value)
+	}
+	all := tableMoments(train, 1)
+	for group := range byGroup {
+		own := byGroup[c.twin(group)]
+		unit := tableMoments(own, 1)
+		if len(own) == 0 {
+			unit = all
+		} else if unit.Constant != nil {
+			unit.Spread = all.Spread
+		}
+		o.units = append(o.units, unit)
+	}
 }
 
 func (o *outputs) readPaths() {

@@ -255,6 +255,12 @@ func (p *prepared) restore(i int, points []float64) {
 		if p.levels != nil {
 			l := p.levels[p.cases.group(p.y.Spans[i].Path)].Y
 			factor, shift = factor*l.Spread[c], shift*l.Spread[c]+l.Mean[c]
+			// A series that never moved in training has no unit for what the others taught, so it stays put.
+			if slices.Contains(l.Constant, c) {
+				if factor, shift = 0, l.Mean[c]; p.cases.shape.ownInputs()[c] >= 0 {
+					shift += p.y.Values(i)[c] * l.Spread[c]
+				}
+			}
 		}
 		for at := c; at < len(points); at += p.y.Channels {
 			points[at] = points[at]*factor + shift

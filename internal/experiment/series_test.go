@@ -214,3 +214,24 @@ func TestAValidationWindowWithAGapStillSetsTheBand(t *testing.T) {
 		within(t, "the validation error", result.Validation, 0, 1)
 	}
 }
+
+func TestAConstantChannelAmongOthersStaysPut(t *testing.T) {
+	for _, v := range allValues(fitted(t, seriesFile(t, 300, func(_ int, _, b *float64) { *b = 7e-12 })).Predictions()) {
+		if v.Output == "b" && v.Predicted != 7e-12 {
+			t.Fatalf("got %+v", v)
+		}
+	}
+}
+
+func TestAnExpressionKeepsTheUnitsOfEachSeries(t *testing.T) {
+	values := wave(1, 800)
+	result := fitted(t, csvFile(t, "id,t,y", 800, func(i int) string {
+		return fmt.Sprint("s", i/400, ",", i%400, ",", values[i]*math.Pow(1000, float64(i/400)))
+	}), "f=max(y)", "horizon=4")
+	for _, series := range result.BySeries {
+		within(t, series.Name+": R²", series.Test.R2, 0.7, 1)
+		if last := series.Baselines[0]; last.Verdict != ModelAhead {
+			t.Errorf("%s: against %s it is %s", series.Name, last.Kind, last.Verdict)
+		}
+	}
+}

@@ -16,6 +16,21 @@ type outputScale struct {
 	Mean []float64 `json:"mean"`
 	// Gain multiplies a number. A path has the gains of its preparation.
 	Gain float64 `json:"gain"`
+	// Levels first standardises a number for each of several series or separate channels, by levelName.
+	Levels map[string]moments `json:"levels,omitempty"`
+}
+
+// levelsOf has the level of each group of some cases, or is nil where there are none.
+func (scale outputScale) levelsOf(c *cases) ([]moments, error) {
+	var levels []moments
+	for group := 0; scale.Levels != nil && group < c.groups(); group++ {
+		level, known := scale.Levels[c.levelName(group)]
+		if !known {
+			return nil, fmt.Errorf("the model has not seen the series %s, and its expression has a level of its own in each; fit with that series in", c.groupName(group))
+		}
+		levels = append(levels, level)
+	}
+	return levels, nil
 }
 
 // targets is the outputs as they are fitted.
@@ -24,6 +39,7 @@ type targets struct {
 	prepared *prepared
 	task     Task
 	outputScale
+	levels []moments
 	// rows has the scored cases.
 	rows regress.Rows
 	// norm is ‖Z‖, the root mean square of the training outputs' norm, and largest the same for
@@ -40,12 +56,16 @@ func (r *run) targets(p *prepared, o *outputs, s *settings.Settings, given *outp
 	key := stageKey("targets", p.key, o.key, fmt.Sprint(given))
 	return cached(r, key, func() (*targets, error) {
 		c, k := p.cases, o.width()
-		t := &targets{key: key, prepared: p, task: o.task, outputScale: outputScale{make([]float64, k), 1}}
+		t := &targets{key: key, prepared: p, task: o.task, outputScale: outputScale{Mean: make([]float64, k), Gain: 1}}
 		fill := func(i int, row []float64) {
 			if o.task == PathTask {
 				p.y.Lags(i, row)
 			} else {
 				copy(row, o.values.Row(i))
+			}
+			if t.levels != nil {
+				level := t.levels[c.group(c.x[i].Path)]
+				row[0] = (row[0] - level.Mean[0]) / level.Spread[0]
 			}
 			for j, mean := range t.Mean[:len(row)] {
 				row[j] = (row[j] - mean) * t.Gain
@@ -68,20 +88,28 @@ func (r *run) targets(p *prepared, o *outputs, s *settings.Settings, given *outp
 		case given != nil:
 			t.outputScale = *given
 		case s.Scale == settings.Raw:
+		case o.task == NumberTask && len(o.units) > 1:
+			t.Gain, t.Levels = s.Scale, map[string]moments{}
+			for group, unit := range o.units {
+				t.Levels[c.levelName(group)] = unit
+			}
 		case o.task == NumberTask:
 			t.Mean, t.Gain = o.units[0].Mean, s.Scale/o.units[0].Spread[0]
 		default:
 			centre = true
 		}
-		moments := sums()
-		for j, square := range moments[k:] {
+		var err error
+		if t.levels, err = t.levelsOf(c); err != nil {
+			return nil, err
+		}
+		means := sums()
+		for j, square := range means[k:] {
 			// Prepared outputs are of order 1, so nothing cancels here.
 			if centre {
-				t.Mean[j], square = moments[j], max(0, square-moments[j]*moments[j])
+				t.Mean[j], square = means[j], max(0, square-means[j]*means[j])
 			}
 			t.norm, t.largest = math.Hypot(t.norm, math.Sqrt(square)), max(t.largest, math.Sqrt(square))
 		}
-		var err error
 		t.rows, err = regress.Replayed(c.scored, k, func(_ context.Context, lo, hi int, dst dense.Matrix) error {
 			for i := lo; i < hi; i++ {
 				fill(i, dst.Row(i-lo))
@@ -97,14 +125,18 @@ func (t *targets) restore(predicted dense.Matrix, first int) {
 	inChunks(predicted.Rows, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			row := predicted.Row(i)
-			if t.task != PathTask {
-				for j, mean := range t.Mean {
-					row[j] = row[j]/t.Gain + mean
-				}
+			if t.task == PathTask {
+				dense.Axpy(1, t.Mean, row)
+				t.prepared.restore(first+i, row)
 				continue
 			}
-			dense.Axpy(1, t.Mean, row)
-			t.prepared.restore(first+i, row)
+			for j, mean := range t.Mean {
+				row[j] = row[j]/t.Gain + mean
+			}
+			if c := t.prepared.cases; t.levels != nil {
+				level := t.levels[c.group(c.x[first+i].Path)]
+				row[0] = row[0]*level.Spread[0] + level.Mean[0]
+			}
 		}
 	})
 }
