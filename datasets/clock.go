@@ -3,7 +3,6 @@ package datasets
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"time"
 
 	"siglab/datasets/stamp"
@@ -41,34 +40,6 @@ func (c Clock) Format(t float64) string {
 		text += "Z"
 	}
 	return text
-}
-
-// Tick is a short axis label for a plot that covers span units of time.
-func (c Clock) Tick(t, span float64) string {
-	if !c.Dates {
-		if !(span > 0) || whole(t) && math.Abs(t) < 1e9 {
-			return plain(significant(t, 9))
-		}
-		grain := math.Pow(10, math.Floor(math.Log10(span))-2)
-		rounded := math.Round(t/grain)*grain + 0 // Adding zero turns −0 into 0.
-		return strconv.FormatFloat(tidy(rounded), 'g', -1, 64)
-	}
-	layout := "04:05.000"
-	switch {
-	case span > 96*meanMonth || c.Precision == stamp.Year:
-		layout = "2006"
-	case span > 8*meanMonth || c.Precision == stamp.Month:
-		layout = "2006-01"
-	case span > 6*day || c.Precision == stamp.Day:
-		layout = "Jan 2"
-	case span > day:
-		layout = "Jan 2 15:04"
-	case span > 10*minute:
-		layout = "15:04"
-	case span > 10:
-		layout = "15:04:05"
-	}
-	return date(t).Format(layout)
 }
 
 // Step is the time from one row of a regular series to the next.

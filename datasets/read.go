@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"siglab/datasets/archive"
 	"siglab/datasets/cell"
@@ -24,12 +23,6 @@ import (
 )
 
 const gzipMagic = "\x1f\x8b"
-
-// Readable reports whether a file's extension looks like data.
-func Readable(fileName string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz"))
-	return among(extension, ".csv .tsv .tab .txt .dat .data .ts .tsf .npy .xlsx .xlsm .parquet .pq")
-}
 
 // ReadFile reads the file at path. Its content decides the format, not its name.
 func ReadFile(ctx context.Context, path string, o Options) (*Dataset, error) {

@@ -224,11 +224,6 @@ func TestFilesThatCannotBeOpened(t *testing.T) {
 	if _, err := ReadFile(context.Background(), folder, Options{}); err == nil || !strings.Contains(err.Error(), "folder") {
 		t.Errorf("a folder: %v", err)
 	}
-	for name, want := range map[string]bool{"a.CSV": true, "a.tsf.gz": true, "a.parquet": true, "a.go": false, "a.tar.gz": false, "csv": false} {
-		if Readable(name) != want {
-			t.Errorf("Readable(%q) is %v", name, !want)
-		}
-	}
 }
 
 func TestTableShowsEachRole(t *testing.T) {

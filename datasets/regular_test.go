@@ -137,9 +137,4 @@ func TestClock(t *testing.T) {
 	if _, err := (Clock{}).Steps(span(t, "1h")); err == nil {
 		t.Error("hours are counted on a clock of plain numbers")
 	}
-	const noon = 1706702400 // 31 January 2024
-	got := fmt.Sprint([]string{every("1h").Tick(noon, 20*365*day), every("1h").Tick(noon, 30*day), every("1h").Tick(noon, hour), Clock{}.Tick(1.23456, 2), Clock{}.Tick(-1e-9, 2)})
-	if got != "[2024 Jan 31 12:00 1.23 0]" {
-		t.Errorf("the ticks are %s", got)
-	}
 }

@@ -24,7 +24,7 @@ func (r *run) backtest(u *setup) ([]Origin, error) {
 		moved.used.Split = settings.Split{split[0] + from, split[1], to - from}
 		result, err := r.scratch().scoreOn(&moved)
 		if err != nil {
-			return nil, fmt.Errorf("--backtest %d, at origin %d: %w", count, i+1, err)
+			return nil, fmt.Errorf("--backtest %d fails at origin %d, so try fewer: %w", count, i+1, err)
 		}
 		test := result.Parts[len(result.Parts)-1]
 		origins = append(origins, Origin{test.Start, test.End, result.Test, result.Baselines})

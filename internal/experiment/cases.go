@@ -103,8 +103,10 @@ func (c *cases) future(i int, buffer *[]float64) []float64 {
 func (c *cases) groupName(group int) string {
 	t := &c.tracks[group]
 	switch {
+	case c.groups() == 1:
+		return c.source.Name
 	case !c.shape.Separate || len(c.shape.Targets) == 1:
-		return cmp.Or(t.record.ID, c.source.Name)
+		return t.record.ID
 	case len(c.source.Records) == 1 || c.shape.Kind != datasets.Series:
 		return c.shape.Targets[t.target]
 	}

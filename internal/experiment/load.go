@@ -153,9 +153,6 @@ func (r *run) source(data loaded, s *settings.Settings) (*source, error) {
 		if test, err = r.read(s.Test, s); err != nil {
 			return nil, err
 		}
-		if test.key == data.key {
-			return nil, settings.Usagef("--test names the training data itself; leave it out to hold out a fifth")
-		}
 	}
 	if s.YData != "" && data.Kind == datasets.Paths {
 		if y, err = r.read(s.YData, s); err != nil {

@@ -93,6 +93,10 @@ func batchMoments(b path.Batch) moments {
 		if m.Spread[c] = math.Sqrt(max(0, sums[3*c+1]/count-shift*shift)); m.Spread[c] == 0 {
 			m.Spread[c], m.Constant = 1, append(m.Constant, c)
 		}
+		// Values that vary, and whose squares underflow, have no spread that can be trusted.
+		if sums[3*c] != 0 && sums[3*c+1] < 1e-290 {
+			m.Spread[c] = math.NaN()
+		}
 	}
 	return m
 }

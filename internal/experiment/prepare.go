@@ -73,7 +73,7 @@ func (r *run) scale(c *cases, s *settings.Settings, given *scaling) (*prepared, 
 		if learn && !raw {
 			p.X, p.Y = batchMoments(p.x.Slice(0, c.train)), batchMoments(p.y.Slice(0, c.train))
 			if slices.ContainsFunc(slices.Concat(p.X.Spread, p.Y.Spread), func(sd float64) bool { return !Figure(sd).Known() }) {
-				return nil, fmt.Errorf("the values of %s are too large to square; divide them by a power of ten", c.source.Name)
+				return nil, fmt.Errorf("the values of %s are too large or too small to square; rescale them by a power of ten", c.source.Name)
 			}
 		}
 		if !raw {

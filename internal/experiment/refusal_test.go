@@ -17,6 +17,8 @@ func TestWhatHasNoMeaningIsNamed(t *testing.T) {
 	refused(t, "--transform log needs positive values", "ou", "transform=log")
 	refused(t, `no channel "z"`, "ou", "target=z")
 	refused(t, "needs 44", csvFile(t, "t,x", 30, func(i int) string { return fmt.Sprint(i, ",", i*i%7) }), "past=20", "horizon=4")
+	refused(t, "holds nothing that", seriesFile(t, 99, nil), "test="+seriesFile(t, 99, nil))
+	refused(t, "too small to square", seriesFile(t, 99, func(_ int, a, _ *float64) { *a *= 1e-200 }), "target=a")
 	refused(t, "rows are needed", "ou", "split-at=500")
 	refused(t, `class "rare" has only one case`, csvFile(t, "id,t,x,label", 93, func(i int) string {
 		return fmt.Sprint(i/3, ",", i%3, ",", i*i%11, ",", map[bool]string{true: "rare", false: fmt.Sprint("c", i/3%2)}[i >= 90])

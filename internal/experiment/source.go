@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"siglab/datasets"
+	"siglab/internal/experiment/settings"
 )
 
 // channelIndex finds a channel by name, in any letter case where none has it exactly. It is −1 if absent.
@@ -60,6 +63,11 @@ func (src *source) addTest(test *datasets.Dataset) error {
 			all.Notes = append(all.Notes, test.Name+": "+note)
 		}
 	}
+	if repeated := countRepeats(all.Records, test.Records); repeated == len(test.Records) {
+		return settings.Usagef("--test: %s holds nothing that %s does not, so its scores would mean nothing; leave --test out to hold out a fifth", test.Name, src.Name)
+	} else if repeated > 0 {
+		all.Notes = append(all.Notes, fmt.Sprintf("%d of the %d test paths are also in the training data, which flatters the scores.", repeated, len(test.Records)))
+	}
 	src.Dataset, src.hasTest, src.testFrom = &all, true, map[int]float64{}
 	byID := map[string]int{}
 	if src.Kind == datasets.Series {
@@ -75,6 +83,27 @@ func (src *source) addTest(test *datasets.Dataset) error {
 		}
 	}
 	return nil
+}
+
+// countRepeats counts the test records whose values a training record has too.
+func countRepeats(train, test []datasets.Record) (repeated int) {
+	// The sum of the bits of some values tells nearly all records apart, and takes no pass over them.
+	digest := func(values []float64) (sum uint64) {
+		for at := len(values) - 1; at >= 0; at -= 1 + len(values)/16 {
+			sum = sum*31 + math.Float64bits(values[at])
+		}
+		return sum
+	}
+	byDigest := make(map[uint64]int, len(train))
+	for i, record := range train {
+		byDigest[digest(record.Values)] = i
+	}
+	for _, record := range test {
+		if i, found := byDigest[digest(record.Values)]; found && floats.Same(record.Values, train[i].Values) {
+			repeated++
+		}
+	}
+	return repeated
 }
 
 func recordsByID(records []datasets.Record) map[string]int {

@@ -3,8 +3,8 @@ package plot
 import (
 	"math"
 	"strconv"
-	"strings"
-	"time"
+
+	"siglab/internal/round"
 )
 
 // Scale is how an axis spaces and labels its values.
@@ -164,16 +164,8 @@ func (s span) ticksEvery(step float64) (ticks []Tick) {
 	return ticks
 }
 
-// roundStep is 1, 2 or 5 times a power of ten, and about as large as least.
-func roundStep(least float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(least)))
-	for _, factor := range []float64{1, 2, 5} {
-		if factor*power >= 0.85*least {
-			return factor * power
-		}
-	}
-	return 10 * power
-}
+// roundStep is a round step about as large as least.
+func roundStep(least float64) float64 { return round.Step(0.85 * least) }
 
 // tickLabel has just the digits that tell ticks a step apart, on an axis that reaches size.
 func tickLabel(v, step, size float64) string {
@@ -184,16 +176,7 @@ func tickLabel(v, step, size float64) string {
 	case size < 1e6 && size >= 1e-3:
 		return strconv.FormatFloat(v, 'f', max(-place, 0), 64)
 	}
-	return scientific(v, int(math.Floor(math.Log10(math.Abs(v))+1e-9))-place)
-}
-
-func scientific(v float64, decimals int) string {
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', max(decimals, 0), 64), "e")
-	if decimals > 0 {
-		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
-	}
-	power, _ := strconv.Atoi(exponent)
-	return mantissa + "e" + strconv.Itoa(power)
+	return round.Scientific(v, max(0, int(math.Floor(math.Log10(math.Abs(v))+1e-9))-place))
 }
 
 // Number writes v to about three digits, in at most eight cells for any usual size. What is not
@@ -205,7 +188,7 @@ func Number(v float64) string {
 	case v == 0:
 		return "0"
 	case size >= 99999.5 || size < 0.000995:
-		return scientific(v, 1)
+		return round.Scientific(v, 1)
 	case size < 0.01:
 		return strconv.FormatFloat(v, 'g', 2, 64)
 	case size >= 99.95:
@@ -215,39 +198,17 @@ func Number(v float64) string {
 }
 
 func dateTicks(low, high float64, count int) (ticks []Tick) {
-	const day, month = 86400, 30.44 * 86400
 	least := (high - low) / float64(count)
-	add := func(t time.Time, layout string) {
-		if at := float64(t.Unix()); at >= low {
-			ticks = append(ticks, Tick{at, t.Format(layout)})
-		}
+	if least > 365*86400 {
+		least *= 0.85
 	}
-	for _, step := range []int64{1, 5, 15, 30, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600, day, 2 * day, 4 * day, 7 * day, 14 * day} {
-		if float64(step) < least {
-			continue
+	dates, unit := round.Dates(low, high, least)
+	for _, t := range dates {
+		layout := [...]string{"05.000", "15:04:05", "15:04", "Jan 2", "2006-01", "2006"}[unit]
+		if unit < round.Day && t.UnixMilli()%86400_000 == 0 {
+			layout = "Jan 2"
 		}
-		for at := int64(math.Floor(low/float64(step))) * step; float64(at) <= high; at += step {
-			switch t := time.Unix(at, 0).UTC(); {
-			case at%day == 0:
-				add(t, "Jan 2")
-			case step < 60:
-				add(t, "15:04:05")
-			default:
-				add(t, "15:04")
-			}
-		}
-		return ticks
-	}
-	months, layout := 12*int(roundStep(max(least/month/12, 1))), "2006"
-	for _, fewer := range []int{6, 3, 2, 1} {
-		if float64(fewer)*month >= least {
-			months, layout = fewer, "2006-01"
-		}
-	}
-	year := time.Unix(int64(low), 0).UTC().Year()
-	start := time.Date(year-year%max(months/12, 1), 1, 1, 0, 0, 0, 0, time.UTC)
-	for t := start; float64(t.Unix()) <= high; t = t.AddDate(0, months, 0) {
-		add(t, layout)
+		ticks = append(ticks, Tick{float64(t.UnixMilli()) / 1000, t.Format(layout)})
 	}
 	return ticks
 }

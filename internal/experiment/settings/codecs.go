@@ -147,8 +147,11 @@ var byteUnits = [...]string{"B", "kB", "MB", "GB", "TB", "PB", "EB"}
 
 // String gives the amount to three digits.
 func (b Bytes) String() string {
+	if b >= 9.995e20 {
+		return fmt.Sprintf("%.3g bytes", float64(b))
+	}
 	unit := 0
-	for ; b >= 999.5 && unit < len(byteUnits)-1; unit++ {
+	for ; b >= 999.5; unit++ {
 		b /= 1000
 	}
 	return strconv.FormatFloat(float64(b), 'g', 3, 64) + byteUnits[unit]

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"siglab/internal/round"
 )
 
 // codec turns a value of one type into text and back.
@@ -135,9 +137,7 @@ func Number(x float64) string {
 	if size := math.Abs(x); size == 0 || (size >= 0.01 && size < 1e6) {
 		return strconv.FormatFloat(x, 'f', -1, 64)
 	}
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', -1, 64), "e")
-	power, _ := strconv.Atoi(exponent)
-	return mantissa + "e" + strconv.Itoa(power)
+	return round.Scientific(x, -1)
 }
 
 func text(syntax string) codec[string] {

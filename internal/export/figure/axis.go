@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+
+	"siglab/internal/round"
 )
 
 // Scale is how an axis labels its values.
@@ -142,16 +143,8 @@ func (a Axis) ticks(s span, length, apart vg.Length, sideBySide bool) (ticks plo
 	return ticks
 }
 
-// roundStep is the least of 1, 2 or 5 times a power of ten that is no less than least.
-func roundStep(least float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(least)))
-	factors := []float64{1, 2, 5, 10, 20}
-	at, _ := slices.BinarySearch(factors, least/power)
-	return factors[at] * power
-}
-
 func (a Axis) roundTicks(s span, least float64) (ticks []plot.Tick) {
-	step := roundStep(least)
+	step := round.Step(least)
 	if a.Scale == Whole || a.Scale == Powers {
 		step = max(step, 1)
 	}
@@ -186,52 +179,22 @@ func Rounded(v, grain float64) string {
 		}
 		return text
 	}
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', max(0, size-place), 64), "e")
-	power, _ := strconv.Atoi(exponent)
-	return mantissa + "e" + strconv.Itoa(power)
+	return round.Scientific(v, max(0, size-place))
 }
 
 // dateTicks lie on the calendar's round dates, at least so many seconds apart.
 // The first also gives the part of the date that the others leave out.
 func dateTicks(s span, least float64) (ticks []plot.Tick) {
-	const hour, day, month = 3600, 86400, 30 * 86400
-	low := time.Unix(int64(s.low), 0).UTC()
-	add := func(t time.Time, layout, context string) {
-		if at := float64(t.UnixMilli()) / 1000; s.holds(at) {
-			if len(ticks) == 0 || t.Format(context) != low.Format(context) {
-				layout, low = layout+context, t
-			} else if context != "" {
-				// A blank second line keeps the first lines level.
-				layout += "\n "
-			}
-			ticks = append(ticks, plot.Tick{Value: at, Label: t.Format(layout)})
+	dates, unit := round.Dates(s.low, s.high, least)
+	layout := [...]string{"15:04:05.000", "15:04:05", "15:04", "2 Jan", "Jan", "2006"}[unit]
+	context := [...]string{"\n2 Jan 2006", "\n2 Jan 2006", "\n2 Jan 2006", "\n2006", "\n2006", ""}[unit]
+	for i, t := range dates {
+		second := t.Format(context)
+		// A blank second line keeps the first lines level.
+		if i > 0 && second != "" && second == dates[i-1].Format(context) {
+			second = "\n "
 		}
-	}
-	steps := []float64{.001, .01, .1, .5, 1, 5, 15, 30, 60, 300, 900, 1800, hour, 3 * hour, 6 * hour, 12 * hour, day, 2 * day, 4 * day, 7 * day, 14 * day}
-	if at, _ := slices.BinarySearch(steps, least); at < len(steps) {
-		step, layout, context := steps[at], "15:04", "\n2 Jan 2006"
-		switch {
-		case step >= day:
-			layout, context = "2 Jan", "\n2006"
-		case step < 1:
-			layout += ":05.000"
-		case step < 60:
-			layout += ":05"
-		}
-		for n := math.Ceil(s.low / step); n*step <= s.high; n++ {
-			add(time.UnixMilli(int64(math.Round(n*step*1000))).UTC(), layout, context)
-		}
-		return ticks
-	}
-	months, layout, context := 12*int(roundStep(max(1, least/(365*day)))), "2006", ""
-	for _, fewer := range []int{6, 3, 2, 1} {
-		if float64(fewer*month) >= least {
-			months, layout, context = fewer, "Jan", "\n2006"
-		}
-	}
-	year := low.Year() - low.Year()%max(1, months/12)
-	for t := time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC); float64(t.Unix()) <= s.high; t = t.AddDate(0, months, 0) {
-		add(t, layout, context)
+		ticks = append(ticks, plot.Tick{Value: float64(t.UnixMilli()) / 1000, Label: t.Format(layout) + second})
 	}
 	return ticks
 }
