@@ -62,12 +62,14 @@ func (m *model) draw(c plot.Canvas) {
 	m.drawPanel(part(c, r.panel))
 	m.drawCompact(part(c, r.compact))
 	m.drawPage(part(c, r.main))
-	if m.menu == nil {
+	if m.menu == nil && !m.tuner.shown {
 		m.drawMessages(part(c, r.messages))
 	}
 	switch over := c.Part(0, 1, c.W, c.H-2); {
 	case m.menu != nil:
 		m.drawMenu(m.veil(over, m.closeMenu))
+	case m.tuner.shown:
+		m.drawTuning(m.veil(over, func() { m.tuner.shown = m.tuner.running() }))
 	case m.sheet != nil:
 		m.drawSheet(m.veil(over, func() { m.sheet = nil }))
 	}

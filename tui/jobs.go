@@ -17,6 +17,7 @@ const (
 	noJob jobKind = iota
 	fitJob
 	exportJob
+	tuneJob
 	pinJob
 	actualJob
 	stretchJob
@@ -51,6 +52,7 @@ type outcome struct {
 	curve       []experiment.CurvePoint
 	explanation *experiment.Explanation
 	spectrum    *experiment.Spectrum
+	tuning      experiment.Tuning
 }
 
 // fit is a result, with what the views have worked out from it.
@@ -95,6 +97,9 @@ func (m *model) wanted() job {
 		// No key may supersede a file.
 		return job{kind: exportJob}
 	}
+	if m.tuner.running() {
+		return job{kind: tuneJob}
+	}
 	if m.fitting {
 		return job{kind: fitJob, index: m.requests}
 	}
@@ -136,6 +141,9 @@ func (m *model) schedule() {
 func (m *model) workFor(j job) work {
 	if j.kind == exportJob {
 		return m.exporting
+	}
+	if j.kind == tuneJob {
+		return m.tuneWork()
 	}
 	engine, request := m.engine, m.Request
 	var r *experiment.Result
@@ -184,6 +192,8 @@ func (m *model) receive(o outcome) {
 	switch {
 	case j.kind == fitJob:
 		m.receiveFit(o)
+	case j.kind == tuneJob:
+		m.tuned(o)
 	case j.kind == exportJob:
 		m.exported(o)
 	case j.kind == pinJob && o.err != nil:

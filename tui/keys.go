@@ -42,7 +42,7 @@ func (m *model) effect(cmd tea.Cmd) func(int) {
 // keyGroups is the table of keys. Of those that work now, the first wins.
 func (m *model) keyGroups() []keyGroup {
 	const down, right = "j k down up", "l h right left"
-	open := m.menu == nil && m.sheet == nil
+	open := m.menu == nil && m.sheet == nil && !m.tuner.shown
 	in := func(view viewID) bool { return open && m.Tab == view && !m.onPanel }
 	fitted := func() bool { return m.fit != nil }
 	plotted := func() bool { return fitted() && m.Tab == pathsView }
@@ -61,6 +61,13 @@ func (m *model) keyGroups() []keyGroup {
 			{down, "j/k", "scroll", "scroll by a line", nil, paired(func(d int) { m.sheet.top += d })},
 			{"pgdown pgup space b", "Space/b", "page", "scroll by a page", nil, paired(func(d int) { m.sheet.top += d * max(m.height-4, 1) })},
 			{"esc q enter ? i y", "Esc", "close", "close it", nil, just(func() { m.sheet = nil })},
+		}},
+		{"Tuning", m.tuner.shown, []binding{
+			{down, "j/k", "select", "select a trial", nil, paired(m.moveTrial)},
+			{"enter", "Enter", "adopt", "fit with the settings of that trial; u takes that back", nil, just(m.adoptTrial)},
+			{"esc q", "Esc", "stop", "stop the search, and keep the best so far", m.tuner.running, just(m.tuner.halt)},
+			{"u", "u", "undo", "go back to the settings before the search", func() bool { return !m.tuner.running() }, just(func() { m.tuner.shown = false; m.undoTuning() })},
+			{"esc q", "Esc", "close", "close the table", nil, just(func() { m.tuner.shown = false })},
 		}},
 		{"Settings", open && m.onPanel, []binding{
 			{down, "j/k", "select", "select a setting; the arrows do the same", nil, paired(m.moveSelection)},
@@ -104,6 +111,7 @@ func (m *model) keyGroups() []keyGroup {
 		{"Anywhere", open, []binding{
 			{"esc", "Esc", m.wayBack(), "give up a slow or failed change, and keep the last good fit", m.unsettled, just(m.revert)},
 			{"o", "o", "open", "open built-in data or a file", nil, just(m.openPicker)},
+			{"t", "t", "tune", "search the settings that you have not set, for 30 s", func() bool { return fitted() && !m.unsettled() }, just(m.startTuning)},
 			{"u", "u", "undo", "undo the last change", nil, just(m.undoChange)},
 			{"i", "i", "explain", "explain the selected setting and this view, with the formulas", nil, just(m.openExplanation)},
 			{"f", "f", "predict", "choose or type what to predict", fitted, just(m.openFunctionals)},

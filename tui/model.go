@@ -47,7 +47,8 @@ type model struct {
 	dataRow  int
 	runs     runsState
 	keeper   keeper
-	// At most one of menu and sheet lies over the workbench, and takes the keys.
+	tuner    tuner
+	// At most one of menu, sheet and the tuner's table lies over the workbench, and takes the keys.
 	menu  *menu
 	sheet *sheet
 

@@ -90,6 +90,7 @@ type search struct {
 	work    *run
 	options TuneOptions
 	update  func(Tuning)
+	report  func(Progress)
 	setup   *setup
 	clock   clock
 	space   space
@@ -117,6 +118,7 @@ func (r *run) newSearch(q Request, o TuneOptions, update func(Tuning)) (*search,
 	s.clock.reading = r.seconds.Read
 	s.work, s.rng = r.scratch(), rand.New(rand.NewPCG(uint64(s.setup.used.Seed), 0x7e57))
 	s.work.ctx = r.caller
+	s.report, _ = r.caller.Value(progressKey{}).(func(Progress))
 	s.state.Measure = measureOf(s.setup.outputs.task)
 	return s, nil
 }
@@ -286,6 +288,9 @@ func (s *search) try(a *arena, c *candidate) error {
 }
 
 func (s *search) publish() {
+	if s.report != nil {
+		s.report(Progress{"tuning", s.state.Share})
+	}
 	if s.update != nil {
 		state := s.state
 		state.Trials = slices.Clip(state.Trials)

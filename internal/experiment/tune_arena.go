@@ -70,6 +70,10 @@ func (s *search) newArena(changes settings.Choices) (*arena, error) {
 		}
 	}
 	a := &arena{changes: changes, round: 1, all: c.withoutTest(), testCases: len(c.x) - c.scored, expression: used.F}
+	// Only a budget needs to know how many test cases there are.
+	if !s.clock.timed {
+		a.testCases = c.scored / 4
+	}
 	for _, x := range a.all.x {
 		a.points, a.longest = a.points+int(x.Len), max(a.longest, int(x.Len))
 	}
