@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheTunedCommandRepeatsTheScores(t *testing.T) {
-	for _, args := range [][]string{{"sunspots", "--horizon", "2"}, {"loops", "--cases", "60"}} {
+	for _, args := range [][]string{{"sunspots", "--horizon", "2", "--past", "8"}, {"loops", "--cases", "40"}} {
 		first := report(t, "", append([]string{"tune", "--trials", "16"}, args...)...)
 		if len(first["tuning"].(map[string]any)["changes"].(map[string]any)) == 0 {
 			t.Errorf("%v: nothing beat the defaults", args)

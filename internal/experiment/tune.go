@@ -8,9 +8,11 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"siglab/datasets"
 	"siglab/internal/experiment/settings"
 )
 
@@ -182,11 +184,22 @@ func (s *search) open() (err error) {
 }
 
 const (
-	// patience is how many trials in a row may fail to improve on the best before the search ends.
-	patience = 400
-	// barren is how many proposals in a row may be known or too dear before it ends.
+	// barren is how many proposals in a row may be known or too dear before the search ends.
 	barren = 500
+	// notable is the share by which a trial must improve on the best to prolong the search.
+	notable      = 0.005
+	fewLandmarks = 500
 )
+
+// patience is how many trials in a row may fail to improve notably before the search ends. A
+// series gets one for each independent stretch, since a longer search would fit its noise.
+func (a *arena) patience() int {
+	const least, most = 30, 400
+	if a.all.shape.Kind != datasets.Series {
+		return most
+	}
+	return min(max(least, slices.Max(a.sample.slots)/a.sample.overlap), most)
+}
 
 // explore tries the typical model of each family, then draws from the families, and more and more
 // varies the models that have done well.
@@ -194,6 +207,7 @@ func (s *search) explore() {
 	a, families := s.arena, s.space.families(s.arena.points)
 	// bests has the best score that each family has given.
 	bests := slices.Repeat([]float64{math.Inf(1)}, len(families))
+	patience, record := a.patience(), a.ranked[0].score
 	for turn, stale, refused := 0, 0, 0; stale < patience && refused < barren && s.goesOn(0); turn++ {
 		var g genes
 		family := -1
@@ -219,8 +233,8 @@ func (s *search) explore() {
 		if family >= 0 {
 			bests[family] = min(bests[family], c.score)
 		}
-		if a.ranked[0] == c {
-			stale = 0
+		if c.score < (1-notable)*record {
+			stale, record = 0, c.score
 		}
 		// A blend takes longer to find than a small trial does to run.
 		if stale == 0 || len(s.state.Trials)%8 == 0 {
@@ -232,7 +246,14 @@ func (s *search) explore() {
 
 // admit is the candidate for some genes, or nil where it is known, has no meaning or is too dear.
 func (s *search) admit(a *arena, g genes) *candidate {
-	c, err := s.candidate(a, s.space.tidy(g))
+	g = s.space.tidy(g)
+	c, err := s.candidate(a, g)
+	// A kernel that is too dear on all cases may not be on fewer landmarks.
+	if err == nil && c.settings.Lift == settings.RBF && c.fullWork > s.finalWork()/3 && a.all.train > 2*fewLandmarks &&
+		!s.setup.request.Choices.Has(settings.Landmarks) {
+		g[settings.Landmarks] = strconv.Itoa(fewLandmarks)
+		c, err = s.candidate(a, g)
+	}
 	if err != nil || a.tried[c.name] || !s.affordable(c) {
 		return nil
 	}
@@ -302,8 +323,8 @@ func (s *search) publish() {
 func (s *search) choose() {
 	a := s.arena
 	a.blend = a.bestBlend(s.finalWork())
-	s.winner = a.simplest()
-	s.state.Score, s.state.Start = Figure(s.winner.score), Figure(a.baseline().score)
+	s.winner = a.winner()
+	s.state.Score, s.state.Start = Figure(s.winner.score), Figure(a.start.score)
 	s.state.Changes, s.state.Winners = s.shared.Under(a.changes).Under(s.winner.changes()), nil
 	for _, c := range s.winner.members {
 		s.state.Winners = append(s.state.Winners, c.number)
@@ -344,17 +365,20 @@ func (s *search) confirm() {
 			return
 		}
 	}
-	// A round that was cut short before it reached the winner's models says too little.
-	if len(a.ranked) >= min(len(finalists), 1+len(s.winner.members)) {
+	// A round that was cut short after a model or two says too little.
+	if len(a.ranked) >= min(len(finalists), 4) {
 		s.arena = a
 		s.choose()
 	}
 }
 
-// mattered lists the changes of the winner's first model by how much they gained.
+// mattered lists the changes of the best trial by how much they gained.
 func (s *search) mattered() []Effect {
 	var effects []Effect
-	best := s.winner.members[0]
+	best := s.arena.ranked[0]
+	if len(s.winner.changes()) == 0 {
+		return nil
+	}
 	for _, row := range settings.Table() {
 		alone := func(c *candidate) bool {
 			return !c.changes.Has(row.Key) || row.Text(&c.settings) == row.Text(&s.arena.start.settings)

@@ -162,11 +162,16 @@ func (s *search) candidate(a *arena, g genes) (c *candidate, err error) {
 	return c, nil
 }
 
-// multiply turns a gene that is a factor on some value into a setting of two digits.
+// multiply turns a gene that is a factor on some value into a setting.
 func (c *candidate) multiply(key settings.Key, value float64) float64 {
 	factor, _ := strconv.ParseFloat(c.genes[key], 64)
-	value, _ = strconv.ParseFloat(strconv.FormatFloat(factor*value, 'g', 2, 64), 64)
-	c.changes[key] = settings.Number(value)
+	c.changes[key] = settings.Number(rounded(factor * value))
+	return rounded(factor * value)
+}
+
+// rounded keeps two digits, so that a command stays short.
+func rounded(value float64) float64 {
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 2, 64), 64)
 	return value
 }
 

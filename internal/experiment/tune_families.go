@@ -56,15 +56,16 @@ func (sp space) families(points int) []family {
 			patterns + " m=2 windows=global|dyadic:2 delays=8|2|5 points=" + family(sp.nearest(settings.Points, 24)) + steps(0.1, 0.03, 0.25),
 		}
 	}
-	const anchors = " anchor=last|mean|none keep-anchor=off|on transform=none|log"
+	const anchors = " anchor=last|last|mean|none keep-anchor=off|off|on transform=none|none|log"
 	return []family{
-		"m=1 windows=global|suffix:4 lags=all" + anchors,
-		"m=2|3 anchor=mean keep-anchor=on|off scale=1|0.5|2 windows=suffix:4|suffix:6|dyadic:3",
-		"m=2|1|3 transform=log anchor=last|mean scale=1|0.25",
+		"m=2|1|3 windows=suffix:4|global|suffix:6 augment=time,basepoint|time" + anchors,
+		"m=2|3 anchor=mean|last keep-anchor=on|off scale=1|0.5|2 windows=suffix:4|suffix:6|dyadic:3",
+		"m=2|1|3 transform=log scale=1|0.25",
+		"m=3|2|4 windows=dyadic:3|dyadic:2|dyadic:4 augment=time|time,basepoint" + anchors,
 		"m=2|3|4 lags=4|0|1|16 scale=0.5|0.25|1|2 windows=suffix:4|suffix:2|suffix:6" + anchors,
 		"m=3|2|4 norm=level windows=suffix:5|suffix:3|dyadic:3" + anchors,
-		"m=2|3 augment=time,basepoint,lead-lag|time,basepoint,diff scale=1|0.5|2" + anchors,
-		"lift=rbf m=2|3 bandwidth=1|0.5|2 windows=suffix:4|global lags=4|0|all" + anchors + coarse,
-		"lift=patterns m=1 bandwidth=1|0.5|2 augment=none windows=suffix:2|global delays=2|5" + anchors,
+		"m=2|3 augment=time,basepoint,lead-lag|time,basepoint,diff|time,diff scale=1|0.5|2" + anchors,
+		"lift=rbf m=3|2 bandwidth=1|0.5|2 windows=suffix:4|global lags=4|0|all" + anchors + coarse,
+		"lift=patterns m=1 bandwidth=1|0.5|2 augment=none windows=suffix:2|global delays=2|5 points=8" + anchors,
 	}
 }

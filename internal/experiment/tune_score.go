@@ -1,13 +1,9 @@
 package experiment
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
-	"strings"
 
-	"siglab/internal/experiment/settings"
 	"siglab/sigcore/dense"
 	"siglab/sigcore/regress"
 )
@@ -159,86 +155,4 @@ func (s *sample) accuracy(scores []float32) Figure {
 func (s *sample) lead(losses, rival []float64) (lead, noise Figure) {
 	lead, noise, _ = compare(losses, rival, s.slots, s.overlap)
 	return lead, noise
-}
-
-// blend is a weighted sum of trials, the heaviest first.
-type blend struct {
-	members   []*candidate
-	weights   []int
-	predicted []float32
-	score     float64
-}
-
-func alone(c *candidate) blend { return blend{[]*candidate{c}, []int{1}, c.predicted, c.score} }
-
-func (b blend) fullWork() (work float64) {
-	for _, c := range b.members {
-		work += c.fullWork
-	}
-	return work
-}
-
-// changes spells a blend as settings.
-func (b blend) changes() settings.Choices {
-	if len(b.members) == 1 {
-		return b.members[0].changes
-	}
-	parts := make([]string, len(b.members))
-	for i, c := range b.members {
-		parts[i] = strings.TrimSpace(settings.Number(float64(b.weights[i])) + " " + c.changes.String())
-	}
-	return settings.Choices{settings.Blend: strings.Join(parts, ";")}
-}
-
-// A blend has at most blendShares equal shares, among at most blendModels models.
-const (
-	blendShares = 8
-	blendModels = 5
-)
-
-// bestBlend starts from the best trial, and gives one share at a time to the trial that helps
-// most (Caruana et al., 2004). Fitting its models on all cases takes at most the given work.
-func (a *arena) bestBlend(work float64) blend {
-	b := alone(a.ranked[0])
-	best, shares, trying := b, map[*candidate]int{a.ranked[0]: 1}, make([]float32, len(b.predicted))
-	for total := 2; total <= blendShares; total++ {
-		next := blend{score: math.Inf(1)}
-		var added *candidate
-		for _, c := range a.ranked {
-			if c.predicted == nil || (shares[c] == 0 && (len(shares) == blendModels || b.fullWork()+c.fullWork > work)) {
-				continue
-			}
-			for i, value := range b.predicted {
-				trying[i] = value + (c.predicted[i]-value)/float32(total)
-			}
-			if score := a.sample.score(trying, nil); score < next.score {
-				added, next.score, next.predicted = c, score, append(next.predicted[:0], trying...)
-			}
-		}
-		shares[added]++
-		next.members = slices.SortedFunc(maps.Keys(shares), func(x, y *candidate) int {
-			return cmp.Or(shares[y]-shares[x], cmp.Compare(x.score, y.score), x.number-y.number)
-		})
-		for _, c := range next.members {
-			next.weights = append(next.weights, shares[c])
-		}
-		if b = next; b.score < best.score {
-			best = b
-		}
-	}
-	return best
-}
-
-func (a *arena) baseline() blend { return alone(a.start) }
-
-// simplest is the first of the request's own model, the best trial and the best blend that the
-// best blend does not beat by more than the noise.
-func (a *arena) simplest() blend {
-	losses := a.sample.losses(a.blend.predicted)
-	for _, simple := range []blend{a.baseline(), alone(a.ranked[0])} {
-		if lead, noise := a.sample.lead(losses, a.sample.losses(simple.predicted)); !(lead > noise) {
-			return simple
-		}
-	}
-	return a.blend
 }

@@ -59,7 +59,7 @@ func newSpace(u *setup, c *cases) space {
 	for count := 1; count < shortest; count *= 2 {
 		lags += " " + strconv.Itoa(count)
 	}
-	add(settings.M, true, "1 2 3 4 5 6")
+	add(settings.M, true, "1 2 3 4 5 6 7 8")
 	add(settings.XDepth, false, "m inf")
 	add(settings.Windows, true, windows)
 	add(settings.Lags, false, lags+" all")

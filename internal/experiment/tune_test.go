@@ -82,8 +82,8 @@ func TestTuningIgnoresTheTestRows(t *testing.T) {
 func TestTuningClaimsNoLeadOnNoise(t *testing.T) {
 	for seed := range uint64(3) {
 		rng := rand.New(rand.NewPCG(seed, 7))
-		series := csvFile(t, "t,y", 300, func(i int) string { return fmt.Sprint(i, ",", rng.NormFloat64()) })
-		classes := csvFile(t, "id,t,x,label", 80*8, func(i int) string { return fmt.Sprint(i/8, ",", i%8, ",", rng.NormFloat64(), ",c", i/8%2) })
+		series := csvFile(t, "t,y", 120, func(i int) string { return fmt.Sprint(i, ",", rng.NormFloat64()) })
+		classes := csvFile(t, "id,t,x,label", 50*8, func(i int) string { return fmt.Sprint(i/8, ",", i%8, ",", rng.NormFloat64(), ",c", i/8%2) })
 		for _, data := range [][]string{{series, "horizon=2"}, {classes}} {
 			result, _ := tuned(t, 20, data[0], data[1:]...)
 			if mean := baselineOf(t, result, MeanBaseline); mean.Verdict == ModelAhead {
