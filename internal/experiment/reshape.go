@@ -23,11 +23,13 @@ func reshaping(s *settings.Settings) reshape.Recipe {
 	if s.Lift != settings.Patterns {
 		return recipe
 	}
+	points := patternPoints
 	if recipe.Patterns, recipe.Bandwidth = nestedPatterns, s.Bandwidth; s.XDepth == 1 {
-		recipe.Patterns = flatPatterns
+		// Level 1 sees only the ends of the windows.
+		recipe.Patterns, points = flatPatterns, 1<<max(0, s.Windows.Levels-1)+1
 	}
 	if s.Points == settings.Auto {
-		recipe.Points = patternPoints
+		recipe.Points = points
 	}
 	return recipe
 }
@@ -50,8 +52,12 @@ func (r *run) prepare(c *cases, s *settings.Settings, given *scaling) (*prepared
 	for _, span := range c.x {
 		longest = max(longest, int(span.Len))
 	}
-	if needed, allowed := reshapedBytes(len(c.x), longest, p.x.Channels, s); s.Reshapes() && needed > allowed {
+	switch needed, allowed := reshapedBytes(len(c.x), longest, p.x.Channels, s); {
+	case !s.Reshapes():
+	case given == nil && needed > allowed:
 		return nil, fmt.Errorf("the reshaped pasts need %v of memory, which is over a third of --memory %v.\nUse fewer --points or --delays, or raise --memory", needed, s.Memory)
+	case needed > s.Memory:
+		return nil, fmt.Errorf("the reshaped pasts of %s need %v of memory, and the model allows %v; split the file", c.source.Name, needed, s.Memory)
 	}
 	if s.Lift != settings.NoLift && s.Bandwidth == settings.Auto {
 		if s.Bandwidth, err = r.medianDistance(p, s); err != nil {

@@ -35,8 +35,9 @@ type arena struct {
 	changes settings.Choices
 	round   int
 	// all has every training and validation case, and outputs has the given share of them.
-	all       *cases
-	testCases int
+	all *cases
+	// pricedTests is testCases under a budget. Otherwise it is nominal, so that it sways no choice.
+	testCases, pricedTests int
 	// points and longest are the mean and the largest number of points in a past.
 	points, longest int
 	share           float64
@@ -70,9 +71,8 @@ func (s *search) newArena(changes settings.Choices) (*arena, error) {
 		}
 	}
 	a := &arena{changes: changes, round: 1, all: c.withoutTest(), testCases: len(c.x) - c.scored, expression: used.F}
-	// Only a budget needs to know how many test cases there are.
-	if !s.clock.timed {
-		a.testCases = c.scored / 4
+	if a.pricedTests = a.testCases; !s.clock.timed {
+		a.pricedTests = c.scored / 4
 	}
 	for _, x := range a.all.x {
 		a.points, a.longest = a.points+int(x.Len), max(a.longest, int(x.Len))

@@ -74,7 +74,11 @@ func (a *arena) work(s *settings.Settings, share float64) float64 { return a.fit
 
 // fullWork predicts a model's part in the final fit.
 func (a *arena) fullWork(s *settings.Settings) float64 {
-	return a.fitWork(s, 1, a.testCases) * float64(1+s.Backtest)
+	channels := a.all.track(0).x.Channels
+	if needed, allowed := reshapedBytes(a.all.scored+a.testCases, a.longest, channels, s); s.Reshapes() && needed > allowed {
+		return math.Inf(1)
+	}
+	return a.fitWork(s, 1, a.pricedTests) * float64(1+s.Backtest)
 }
 
 func (a *arena) fitWork(s *settings.Settings, share float64, tested int) float64 {
@@ -86,10 +90,7 @@ func (a *arena) fitWork(s *settings.Settings, share float64, tested int) float64
 	channels, shape, rows := c.track(0).x.Channels, reshaping(s), 0.0
 	past := design.Cases{Batch: path.Batch{Spans: []path.Span{{Len: int32(shape.Len(a.points))}}, Channels: shape.Channels(channels)}}
 	if s.Reshapes() {
-		needed, allowed := reshapedBytes(int(all), a.longest, channels, s)
-		if needed > allowed {
-			return math.Inf(1)
-		}
+		needed, _ := reshapedBytes(int(all), a.points, channels, s)
 		delayed := float64(channels * (s.Delays + 1))
 		past.Extra.Cols = s.Lags * channels
 		rows = float64(needed)/8*perValue + all*float64(a.points)*(delayed*perValue+float64(shape.Patterns)*(perPattern+delayed*perProduct))

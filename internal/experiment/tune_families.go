@@ -66,6 +66,6 @@ func (sp space) families(points int) []family {
 		"m=3|2|4 norm=level windows=suffix:5|suffix:3|dyadic:3" + anchors,
 		"m=2|3 augment=time,basepoint,lead-lag|time,basepoint,diff|time,diff scale=1|0.5|2" + anchors,
 		"lift=rbf m=3|2 bandwidth=1|0.5|2 windows=suffix:4|global lags=4|0|all" + anchors + coarse,
-		"lift=patterns m=1 bandwidth=1|0.5|2 augment=none windows=suffix:2|global delays=2|5 points=8" + anchors,
+		"lift=patterns m=1 bandwidth=1|0.5|2 augment=none windows=suffix:2|global delays=2|5" + anchors,
 	}
 }

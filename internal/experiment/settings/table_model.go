@@ -207,7 +207,7 @@ func featureRows() []*Setting {
 			Formula: "Each channel's mean over (x_t, x_(t−s), …, x_(t−Ks)) is subtracted from all of them.",
 			field:   onOff().at(func(s *Settings) *bool { return &s.DelayCentre })},
 		{Key: Points, Stage: ReshapeStage, Default: "auto", Ladder: strings.Fields("4 8 16 24 32 48 64 128 256"),
-			Help:    "Average the past down to this many points, which smooths it and speeds a kernel. auto keeps all, or 33 of patterns.",
+			Help:    "Average the past down to this many points, which smooths it and speeds a kernel. auto keeps all, or up to 33 of patterns.",
 			Formula: "After the delays, each new point is the mean of an equal stretch. The lags stay as they were.",
 			field:   or(whole[int](2, 1e6), "auto", Auto).at(func(s *Settings) *int { return &s.Points })},
 	})
