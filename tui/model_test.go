@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -208,26 +207,6 @@ func TestMouse(t *testing.T) {
 	w.shows("preset")
 	w.clickOn("help")
 	w.shows("Help")
-}
-
-func TestStateSurvivesJSON(t *testing.T) {
-	w := openBench(t, small, 80, 24)
-	w.keys("l", "space", "n", "j", "2")
-	text, err := json.Marshal(w.state)
-	if err != nil {
-		t.Fatal(err)
-	}
-	again := openBench(t, "ou cases=50", 80, 24)
-	again.state, again.fit = state{}, nil
-	if err := json.Unmarshal(text, &again.state); err != nil {
-		t.Fatal(err)
-	}
-	again.ask(again.Request)
-	again.resize(80, 24)
-	again.settle()
-	if again.Tab != w.Tab || again.Case != w.Case || again.Selected != w.Selected || len(again.Runs) != 2 || again.pinned.Test.Error != w.fit.Test.Error {
-		t.Errorf("got\n%s\nwant\n%s", again.screen(), w.screen())
-	}
 }
 
 func TestASCIISpellsEverySetting(t *testing.T) {

@@ -127,11 +127,11 @@ var (
 )
 
 func decode(content []byte) (f file, err error) {
-	// A field of another type does not stop the decoding, so the version of any layout is read.
-	err = json.Unmarshal(content, &f)
-	if f.Version > version {
+	var head struct{ Version int }
+	if json.Unmarshal(content, &head) == nil && head.Version > version {
 		return f, errNewer
 	}
+	err = json.Unmarshal(content, &f)
 	last, pinned := 0, f.Pinned == 0
 	for _, run := range f.Runs {
 		if run.Number <= last || run.Data == "" {

@@ -176,9 +176,13 @@ func (s Store) prune(spare string) {
 	}
 }
 
+func (s *Saved) unchanged(now fs.FileInfo) bool {
+	return now.Size() == s.info.Size() && now.ModTime().Equal(s.info.ModTime())
+}
+
 // remove deletes the session, unless its workbench has written it again since it was read.
 func (s *Saved) remove() {
-	if now, err := os.Stat(s.path); err == nil && now.Size() == s.info.Size() && now.ModTime().Equal(s.info.ModTime()) {
+	if now, err := os.Stat(s.path); err == nil && s.unchanged(now) {
 		_ = os.Remove(s.path)
 	}
 }

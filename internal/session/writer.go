@@ -26,6 +26,7 @@ const (
 type Writer struct {
 	store        Store
 	path, folder string
+	continues    *Saved
 	waiting      chan snapshot
 	closing      chan struct{}
 	// closed delivers the outcome of the last write.
@@ -41,9 +42,9 @@ type snapshot struct {
 // once it is on disk itself. report is called when writes start to fail, and with nil when they work again.
 func (s Store) Begin(continues *Saved, report func(error)) *Writer {
 	name := time.Now().Format("20060102-150405-") + rand.Text()[:6] + extension
-	w := &Writer{store: s, path: filepath.Join(s.folder, name), folder: workingFolder(),
+	w := &Writer{store: s, path: filepath.Join(s.folder, name), folder: workingFolder(), continues: continues,
 		waiting: make(chan snapshot, 1), closing: make(chan struct{}), closed: make(chan error, 1)}
-	go w.serve(continues, report)
+	go w.serve(report)
 	return w
 }
 
@@ -56,8 +57,10 @@ func (w *Writer) Save(state State, used time.Time) {
 	w.waiting <- snapshot{state, used}
 }
 
-// Owns reports whether a saved session is this one.
-func (w *Writer) Owns(s *Saved) bool { return s.path == w.path }
+// Owns reports whether a saved session is this one, or the one whose place it takes.
+func (w *Writer) Owns(s *Saved) bool {
+	return s.path == w.path || (w.continues != nil && s.path == w.continues.path && w.continues.unchanged(s.info))
+}
 
 // Close writes what waits, and says whether the last state is on disk.
 func (w *Writer) Close() error {
@@ -71,7 +74,7 @@ func (w *Writer) Close() error {
 	}
 }
 
-func (w *Writer) serve(continues *Saved, report func(error)) {
+func (w *Writer) serve(report func(error)) {
 	var failure error
 	tidy := true
 	for next := range w.waiting {
@@ -80,8 +83,8 @@ func (w *Writer) serve(continues *Saved, report func(error)) {
 			report(err)
 		}
 		if failure = err; err == nil && tidy {
-			if tidy = false; continues != nil {
-				continues.remove()
+			if tidy = false; w.continues != nil {
+				w.continues.remove()
 			}
 			w.store.prune(w.path)
 		}
