@@ -71,7 +71,8 @@ func (m *model) keep(msg tea.Msg) {
 	case tea.MouseMsg:
 		k.used, k.touched = time.Now(), true
 	}
-	if k.writer == nil || (k.unasked && !k.touched) {
+	// Work that a hang-up has cut short ends in a failure, which is not to be remembered.
+	if k.writer == nil || (k.unasked && !k.touched) || m.worker.ctx.Err() != nil {
 		return
 	}
 	if now := m.snapshot(); !reflect.DeepEqual(now, k.last) {
