@@ -59,6 +59,12 @@ func (m *model) snapshot() session.State {
 	if m.failure != nil && m.fit != nil {
 		s.Request = m.fit.Request
 	}
+	if t := &m.tuner; t.base.Data != "" {
+		s.Tune = &session.Tune{Base: t.base, Best: t.adopted, Trials: len(t.Trials), Running: t.running()}
+		if t.running() {
+			s.Tune.Best = experiment.Request{Data: t.base.Data, Choices: t.base.Choices.Under(t.Changes)}
+		}
+	}
 	return s
 }
 
@@ -161,7 +167,15 @@ type Resumed struct {
 // Resume looks at the files of a saved session, which may take a while.
 func Resume(saved *session.Saved) *Resumed {
 	state := saved.State()
-	return &Resumed{saved, state, state.Request, session.Stamp(slices.Collect(maps.Keys(state.Stamps())))}
+	return &Resumed{saved, state, reached(state), session.Stamp(slices.Collect(maps.Keys(state.Stamps())))}
+}
+
+// reached is the request of a session, or the best of a tune that was cut off in it.
+func reached(s session.State) experiment.Request {
+	if t := s.Tune; t != nil && t.Running && !sameRequest(t.Best, t.Base) {
+		return t.Best
+	}
+	return s.Request
 }
 
 // resume puts a saved session in the place of the present one.
@@ -175,14 +189,24 @@ func (m *model) resume(r *Resumed, notes []string) {
 	if settings.Find(shown.Setting) != nil {
 		m.selectRow(panelRow{Key: shown.Setting})
 	}
+	m.tuner = tuner{options: m.tuner.options}
+	m.change(reached(s))
 	m.change(r.Request)
+	news := "Resumed " + filepath.Base(m.Request.Data) + " with " + counted(len(s.Runs), "run") + ". "
+	if t := s.Tune; t != nil {
+		m.tuner.base, m.tuner.adopted = t.Base, t.Best
+		if cut := "A tune was cut off after " + counted(t.Trials, "trial"); !sameRequest(reached(s), s.Request) {
+			news += cut + ". This is its best so far; u takes that back, and t tunes anew. "
+		} else if t.Running {
+			news += cut + ", with nothing better so far. "
+		}
+	}
 
 	if piped, found := m.keeper.stamps["-"]; found {
 		r.stamps["-"] = piped
 	}
 	m.keeper.stamps, m.keeper.touched = r.stamps, true
-	news := "Resumed " + filepath.Base(m.Request.Data) + " with " + counted(len(s.Runs), "run") + ". R lists the other sessions."
-	m.announce(news, append(m.checkFiles(s.Stamps()), notes...))
+	m.announce(news+"R lists the other sessions.", append(m.checkFiles(s.Stamps()), notes...))
 	m.beginSession(r.saved)
 }
 

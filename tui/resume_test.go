@@ -4,6 +4,7 @@ package tui
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -131,6 +132,37 @@ func TestKillDuringAWrite(t *testing.T) {
 		t.Fatalf("the store holds %q", files)
 	}
 	a.open("--resume").await("Resumed ou with 2 runs", "◂ 3 ▸", "fitted in")
+}
+
+func TestTuneThatIsCutOffKeepsItsBest(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGKILL} {
+		t.Run(signal.String(), func(t *testing.T) {
+			a := newAccount(t)
+			s := a.open("sunspots --past 12 --horizon 2")
+			s.await("fitted in")
+			s.press("t")
+			var saved struct {
+				Request struct{ Settings settings.Choices }
+				Tune    struct {
+					Best struct{ Settings settings.Choices }
+				}
+			}
+			read := func() {
+				saved.Request.Settings, saved.Tune.Best.Settings = nil, nil
+				_ = json.Unmarshal([]byte(strings.Join(a.files("*.json"), "")), &saved)
+			}
+			s.until("a better trial", func() bool { read(); return len(saved.Tune.Best.Settings) > 2 })
+			s.endBy(signal)
+			read()
+			best := saved.Tune.Best.Settings
+
+			s = a.open("--resume")
+			s.await("This is its best so far", "fitted in")
+			s.until("the best to be the request", func() bool { read(); return maps.Equal(saved.Request.Settings, best) })
+			s.press("u")
+			s.until("the undo", func() bool { read(); return len(saved.Request.Settings) == 2 })
+		})
+	}
 }
 
 func TestTwoInstances(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -46,9 +47,11 @@ func (m *model) tuneWork() work {
 	engine, base, options := m.engine, m.tuner.base, m.tuner.options
 	return func(ctx context.Context, part func(outcome)) outcome {
 		var next time.Time
+		var best settings.Choices
 		result, tuning, err := engine.Tune(ctx, base, options, func(t experiment.Tuning) {
-			if now := time.Now(); now.After(next) || t.Share == 1 {
-				next = now.Add(progressEvery)
+			// A new best is never held back: it has to be saved before the link drops.
+			if now := time.Now(); now.After(next) || t.Share == 1 || !maps.Equal(t.Changes, best) {
+				next, best = now.Add(progressEvery), t.Changes
 				part(outcome{tuning: t})
 			}
 		})

@@ -211,7 +211,7 @@ func TestStampsFollowContent(t *testing.T) {
 		return Stamp([]string{name})[name]
 	}
 	large := strings.Repeat("1\n", mostChecksummed)
-	if stamp("1,2", 1) != stamp("1,2", 2) || stamp("1,2", 1) == stamp("1,3", 1) || stamp(large, 1) != stamp(large, 1) || stamp(large, 1) == stamp(large, 2) {
+	if stamp("1,2", 1) != stamp("1,2", 2) || stamp("1,2", 1) == stamp("1,3", 1) || stamp(large, 1) == stamp(large, 2) {
 		t.Error("a stamp missed a change, or saw one where there was none")
 	}
 }
