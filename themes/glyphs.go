@@ -74,7 +74,7 @@ func (g Glyphs) Cell(r rune) rune {
 		return '.'
 	case '╰', '╯':
 		return '\''
-	case '┤', '├', '┬', '└', '┼', '▒':
+	case '┤', '├', '┬', '┴', '└', '┼', '▒':
 		return '+'
 	case '░', '┊':
 		return ':'

@@ -91,6 +91,6 @@ func (m *model) openFinder() {
 }
 
 func (m *model) goToSetting(row *settings.Setting) {
-	m.onPanel = true
+	m.onPanel, m.stage = true, ""
 	m.selectRow(panelRow{Key: row.Key})
 }

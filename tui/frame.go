@@ -14,7 +14,7 @@ import (
 type regions struct {
 	header, tabs, panel, main image.Rectangle
 	// compact is one line that stands in for the panel.
-	compact, messages, footer image.Rectangle
+	compact, messages, lesson, footer image.Rectangle
 }
 
 const leastWidth, leastHeight = 20, 6
@@ -27,10 +27,14 @@ func (m *model) regions() (r regions) {
 	fromTop := func(rows int) image.Rectangle { top += rows; return image.Rect(0, top-rows, m.width, top) }
 	fromBottom := func(rows int) image.Rectangle { bottom -= rows; return image.Rect(0, bottom, m.width, bottom+rows) }
 	r.header, r.footer = fromTop(1), fromBottom(1)
-	if m.height >= 12 {
+	if m.height >= 12 && m.stage == "" {
 		r.tabs = fromTop(1)
 	}
+	if m.lesson != nil {
+		r.lesson = fromBottom(m.lessonRows())
+	}
 	switch {
+	case m.lesson != nil:
 	case m.height >= 30 && m.width < 120:
 		r.messages = fromBottom(4)
 	case m.height >= 22:
@@ -40,7 +44,7 @@ func (m *model) regions() (r regions) {
 	}
 	panel := min(28+max(m.width-100, 0)/6, 38)
 	switch {
-	case !m.onPanel && views()[m.Tab].roomy && m.width < 120:
+	case m.stage != "", !m.onPanel && views()[m.Tab].roomy && m.width < 120:
 		panel = 0
 	case m.width < 68 || bottom-top < 11:
 		if panel = 0; bottom-top > 3 {
@@ -65,7 +69,13 @@ func (m *model) draw(c plot.Canvas) {
 	if m.menu == nil && !m.tuner.shown {
 		m.drawMessages(part(c, r.messages))
 	}
-	switch over := c.Part(0, 1, c.W, c.H-2); {
+	m.drawLesson(part(c, r.lesson))
+	over := c.Part(0, 1, c.W, c.H-2)
+	if m.menu != nil && over.H-r.lesson.Dy() >= 10 {
+		// The lesson may be saying what to type.
+		over = over.Part(0, 0, over.W, over.H-r.lesson.Dy())
+	}
+	switch {
 	case m.menu != nil:
 		m.drawMenu(m.veil(over, m.closeMenu))
 	case m.tuner.shown:
@@ -167,7 +177,7 @@ func (m *model) drawMessages(c plot.Canvas) {
 		news = me.wrap(m.notice.role, m.notice.text)
 	case m.failure != nil:
 		news = me.hang(styled(themes.Bad, "✗ "), themes.Bad, m.failure.Error())
-	case m.fit != nil && m.fit.Request.Data == m.Request.Data:
+	case m.fit != nil && m.fit.Request.Data == m.Request.Data && m.stage == "":
 		news, urgent = me.hang(styled(themes.Warning, "→ "), themes.Plain, m.fit.Advice), false
 	}
 	help := me.wrap(themes.Muted, m.helpLine())

@@ -71,15 +71,6 @@ func (w *bench) settle() {
 	}
 }
 
-func keyNamed(name string) tea.KeyPressMsg {
-	named := map[string]rune{"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace,
-		"up": tea.KeyUp, "down": tea.KeyDown, "backspace": tea.KeyBackspace}
-	if code, found := named[name]; found {
-		return tea.KeyPressMsg{Code: code}
-	}
-	return tea.KeyPressMsg{Code: []rune(name)[0], Text: name}
-}
-
 // keys presses each key, and waits for what it starts.
 func (w *bench) keys(names ...string) {
 	w.t.Helper()

@@ -75,7 +75,7 @@ func (m *model) heldOut() []score {
 		score{"off truth", percent(f.Test.OracleError), span{}, "The distance to the best possible prediction, which a simulator knows, as a share of that prediction's spread."},
 		score{"validation", figure(f.Validation), m.movement(func(f *fit) experiment.Figure { return f.Validation }),
 			"The standardised squared error, out of sample, that chose λ. Choose settings by this, and keep the test error as a check."})
-	return slices.DeleteFunc(scores, func(s score) bool { return s.value == "" })
+	return m.lessonScores(slices.DeleteFunc(scores, func(s score) bool { return s.value == "" }))
 }
 
 // movement shows how an error has changed since the previous fit.

@@ -45,7 +45,7 @@ func heading(text string) []line { return []line{nil, {styled(themes.Title, text
 func (m *model) openHelp() {
 	m.sheet = &sheet{title: "Help", text: func(me measure) []line {
 		lines := me.wrap(themes.Plain, "siglab learns to predict what follows a path from the path's signature. Change a setting on the left, and it fits again. "+
-			"Every plot and score is of test cases that the fit never saw; a good fit beats the simple baselines under Held out.")
+			"Every plot and score is of test cases that the fit never saw; a good fit beats the simple baselines under Held out. New here? Close this, and press L for ten short lessons.")
 		groups := m.keyGroups()
 		// The table starts with the keys of lists and pages, which matter least here.
 		for _, group := range slices.Concat(groups[2:], groups[:2]) {
@@ -63,10 +63,10 @@ func (m *model) openHelp() {
 func (m *model) openExplanation() {
 	m.sheet = &sheet{title: "Explained", text: func(me measure) []line {
 		setting, page := m.explainSetting(me), m.explainPanes(me)
-		if m.topic != "" || !m.onPanel {
+		if m.topic != "" || !m.onPanel || m.stage != "" {
 			setting, page = page, setting
 		}
-		lines := slices.Concat(setting, page, m.explainFit(me))
+		lines := slices.Concat(m.explainLesson(me), setting, page, m.explainFit(me))
 		if m.failure != nil {
 			lines = slices.Concat(heading("Why there is no new fit"), me.wrap(themes.Bad, m.failure.Error()), lines)
 		}

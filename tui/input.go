@@ -97,11 +97,12 @@ func (p *pacer) sent(cells int) {
 	p.next = time.Now().Add(min(time.Duration(cells)*cellTime, longestGap))
 }
 
-// zone is a part of the last frame that answers the mouse. Either function may be nil.
+// zone is a part of the last frame that answers the mouse. Any of its functions may be nil.
 type zone struct {
 	area   image.Rectangle
 	click  func()
 	scroll func(direction int)
+	pen    func(at image.Point, dragged bool)
 }
 
 func (m *model) onClick(c plot.Canvas, click func()) {

@@ -26,12 +26,14 @@ const (
 	curveJob
 	explainJob
 	spectrumJob
+	redrawJob
+	growthJob
 )
 
 // job names a piece of work: the fit of the request, or something more about the fit on show.
 type job struct {
 	kind jobKind
-	// index is the number of a request or of a run, or a test case.
+	// index is the number of a request, of a run or of a drawing, or a test case.
 	index int
 	ahead int
 	key   settings.Key
@@ -53,6 +55,8 @@ type outcome struct {
 	explanation *experiment.Explanation
 	spectrum    *experiment.Spectrum
 	tuning      experiment.Tuning
+	redrawn     experiment.Case
+	stills      []still
 }
 
 // fit is a result, with what the views have worked out from it.
@@ -145,6 +149,12 @@ func (m *model) workFor(j job) work {
 	if j.kind == tuneJob {
 		return m.tuneWork()
 	}
+	if j.kind == redrawJob {
+		return m.redrawWork()
+	}
+	if j.kind == growthJob {
+		return m.growthWork()
+	}
 	engine, request := m.engine, m.Request
 	var r *experiment.Result
 	if j.kind != fitJob {
@@ -202,12 +212,12 @@ func (m *model) receive(o outcome) {
 	case j.kind == pinJob:
 		m.pinned = o.fit
 	default:
-		if j.kind == explainJob || j.kind == stretchJob {
+		if j.kind == explainJob || j.kind == stretchJob || j.kind == redrawJob || j.kind == growthJob {
 			// There is one of these for every case, so only the latest is kept.
 			maps.DeleteFunc(m.fit.more, func(old job, _ outcome) bool { return old.kind == j.kind })
 		}
 		m.fit.more[j] = o
-		if o.err == nil && j.kind != sweepJob && j.kind != curveJob {
+		if o.err == nil && j.kind != sweepJob && j.kind != curveJob && j.kind != growthJob {
 			m.standIns[j.kind] = o
 		}
 	}

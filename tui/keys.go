@@ -28,6 +28,8 @@ type keyGroup struct {
 	bindings []binding
 }
 
+const down, right = "j k down up", "l h right left"
+
 // paired is for keys that are listed as forward, back, forward, back.
 func paired(move func(direction int)) func(int) {
 	return func(place int) { move(1 - 2*(place%2)) }
@@ -41,9 +43,9 @@ func (m *model) effect(cmd tea.Cmd) func(int) {
 
 // keyGroups is the table of keys. Of those that work now, the first wins.
 func (m *model) keyGroups() []keyGroup {
-	const down, right = "j k down up", "l h right left"
 	open := m.menu == nil && m.sheet == nil && !m.tuner.shown
-	in := func(view viewID) bool { return open && m.Tab == view && !m.onPanel }
+	viewing := open && m.stage == ""
+	in := func(view viewID) bool { return viewing && m.Tab == view && !m.onPanel }
 	fitted := func() bool { return m.fit != nil }
 	plotted := func() bool { return fitted() && m.Tab == pathsView }
 	worded := func() bool { return fitted() && m.Tab == signatureView }
@@ -69,7 +71,8 @@ func (m *model) keyGroups() []keyGroup {
 			{"u", "u", "undo", "go back to the settings before the search", func() bool { return !m.tuner.running() }, just(func() { m.tuner.shown = false; m.undoTuning() })},
 			{"esc q", "Esc", "close", "close the table", nil, just(func() { m.tuner.shown = false })},
 		}},
-		{"Settings", open && m.onPanel, []binding{
+		m.lessonKeys(open),
+		{"Settings", viewing && m.onPanel, []binding{
 			{down, "j/k", "select", "select a setting; the arrows do the same", nil, paired(m.moveSelection)},
 			{right, "h/l", "change", "change it and refit; fold or unfold a group", nil, paired(m.turnSelection)},
 			{"enter", "Enter", "", "type a value", nil, just(m.enterSelection)},
@@ -89,10 +92,13 @@ func (m *model) keyGroups() []keyGroup {
 			{down, "j/k", "select", "select a run", nil, paired(m.moveRun)},
 			{"enter", "Enter", "restore", "go back to its data and settings", nil, just(m.restoreRun)},
 			{"space", "Space", "pin", "pin it, or let it go", nil, just(m.pinRun)},
+			{"L", "L", "learn", "lessons that drive this workbench", nil, just(m.openLessons)},
+			{"d", "d", "draw", "the sketch pad: draw a path and see its signature, or a past and see its future", nil, just(m.openSketch)},
+			{"a", "a", "animate", "watch the prediction close on the truth as the training cases grow", fitted, just(m.openAnimation)},
 			{"e", "e", "export", "write the table of runs, or the fit on show, to a file", fitted, just(m.openExport)},
 			{"r", "r", "sort", "sort by time or by validation error", nil, just(func() { m.runs.byError = !m.runs.byError })},
 		}},
-		{"Views", open, []binding{
+		{"Views", viewing, []binding{
 			{"1 2 3 4 5 6 7 8", "1–8", "", "go to a view", nil, func(place int) { m.show(viewID(place)) }},
 			{"tab shift+tab", "Tab", "", "next view; with Shift, the one before", nil, paired(m.nextView)},
 			{"v V pgdown pgup", "v", m.nextPageName(), "next page of this view; V goes back", func() bool { return len(m.pages) > 1 }, paired(m.turnPage)},
@@ -108,6 +114,7 @@ func (m *model) keyGroups() []keyGroup {
 			{"c C", "c", "window", "in Signature: the next window of the past", worded, paired(func(d int) { m.terms.window += d })},
 			{"+ - = _", "+/-", "words", "in Signature: later or earlier words", worded, paired(func(d int) { m.terms.skipped += 10 * d })},
 		}},
+		m.sketchKeys(open), m.pastKeys(open), m.animationKeys(open),
 		{"Anywhere", open, []binding{
 			{"esc", "Esc", m.wayBack(), "give up a slow or failed change, and keep the last good fit", m.unsettled, just(m.revert)},
 			{"o", "o", "open", "open built-in data or a file", nil, just(m.openPicker)},
@@ -117,6 +124,9 @@ func (m *model) keyGroups() []keyGroup {
 			{"f", "f", "predict", "choose or type what to predict", fitted, just(m.openFunctionals)},
 			{"space", "Space", "pin", "pin this fit to compare others with", fitted, just(func() { m.pin(m.fit.run) })},
 			{"/", "/", "find", "find a setting by its name or its help", nil, just(m.openFinder)},
+			{"L", "L", "learn", "lessons that drive this workbench", nil, just(m.openLessons)},
+			{"d", "d", "draw", "the sketch pad: draw a path and see its signature, or a past and see its future", nil, just(m.openSketch)},
+			{"a", "a", "animate", "watch the prediction close on the truth as the training cases grow", fitted, just(m.openAnimation)},
 			{"e", "e", "export", "write the fit on show to a file", fitted, just(m.openExport)},
 			{"y", "y", "copy", "copy the command that repeats this fit, and show it", nil, just(m.copyCommand)},
 			{"R", "R", "", "resume another session", func() bool { return m.keeper.writer != nil }, just(m.listSessions)},

@@ -6,6 +6,7 @@ import (
 	"siglab/datasets"
 	"siglab/internal/experiment"
 	"siglab/internal/experiment/settings"
+	"siglab/internal/lessons"
 	"siglab/themes"
 	"siglab/tui/plot"
 )
@@ -48,6 +49,12 @@ type model struct {
 	runs     runsState
 	keeper   keeper
 	tuner    tuner
+	// stage, where it is set, takes the place of the settings and the view. lesson may be nil.
+	stage     lessons.View
+	sketch    sketchPad
+	past      pastPad
+	animation animation
+	lesson    *lesson
 	// At most one of menu, sheet and the tuner's table lies over the workbench, and takes the keys.
 	menu  *menu
 	sheet *sheet
@@ -81,6 +88,7 @@ func newModel(o Options, depth themes.Depth, w *worker) *model {
 		theme: o.Theme, depth: depth, styles: o.Theme.Styles(themes.Unknown, depth), glyphs: o.Glyphs,
 	}
 	m.ask(o.Request)
+	m.startLearning(w.ctx)
 	m.startKeeping(o)
 	return m
 }
@@ -99,8 +107,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.answers.swallows(msg) || !m.handle(msg) {
 		return m, nil
 	}
+	m.followLesson()
 	m.layOut()
 	m.schedule()
+	m.animate()
 	m.keep(msg)
 	if due, wake := m.pace.due(); due {
 		m.paint()
@@ -136,7 +146,13 @@ func (m *model) handle(msg tea.Msg) bool {
 			m.menu.edit(msg)
 		}
 	case tea.MouseClickMsg:
-		m.click(msg.Mouse())
+		if !m.usePen(msg.Mouse(), false) {
+			m.click(msg.Mouse())
+		}
+	case tea.MouseMotionMsg:
+		return m.usePen(msg.Mouse(), true)
+	case beatMsg:
+		return m.beat()
 	case tea.MouseWheelMsg:
 		m.pace.pressed(msg.String())
 		m.wheel(msg.Mouse())

@@ -81,7 +81,7 @@ func (p placed) height() int {
 }
 
 func (m *model) show(view viewID) {
-	m.Tab, m.onPanel, m.topic, m.adviceFirst = view, !views()[view].hasCursor, "", false
+	m.Tab, m.stage, m.onPanel, m.topic, m.adviceFirst = view, "", !views()[view].hasCursor, "", false
 	m.explainPage()
 }
 
@@ -122,7 +122,7 @@ func (m *model) nextPageName() string {
 
 func (m *model) panes() []pane {
 	if m.Tab == dataView && m.data != nil || m.Tab == runsView && len(m.Runs) > 0 || m.Tab != dataView && m.fit != nil {
-		return views()[m.Tab].panes(m)
+		return m.lessonPanes(views()[m.Tab].panes(m))
 	}
 	return nil
 }
@@ -135,6 +135,12 @@ func (m *model) layOut() {
 	size := m.regions().main.Size()
 	m.pages = nil
 	if size.X < 6 || size.Y < 3 {
+		return
+	}
+	if m.stage != "" {
+		if page := m.stagePage(size); page != nil {
+			m.pages = [][]placed{page}
+		}
 		return
 	}
 	var rows [][]placed

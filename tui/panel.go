@@ -79,7 +79,7 @@ func (m *model) helpLine() string {
 	switch row := m.selected(); {
 	case m.topic != "":
 		return m.topic
-	case !m.onPanel && len(m.page()) > 0:
+	case (!m.onPanel || m.stage != "") && len(m.page()) > 0:
 		return m.page()[0].help
 	case row != nil:
 		return m.settingHelp(row)

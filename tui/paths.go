@@ -119,7 +119,7 @@ func (m *model) pathsPanes() []pane {
 	}
 	panes := []pane{main}
 	if shown.Answer != nil {
-		panes[0].rows = 8
+		panes[0].rows = 6
 		panes = append(panes, pane{name: "answer", title: answerTitle(f.Result), wide: true, help: answerHelp(f.Task),
 			text: func(me measure, _ outcome) []line { return answerLines(me, f.Result, *shown.Answer, rivals) }})
 	}

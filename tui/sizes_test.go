@@ -54,6 +54,10 @@ func TestEveryPageAtEverySize(t *testing.T) {
 			for i, size := range [][2]int{{10, 3}, {20, 6}, {41, 12}, {80, 24}, {140, 40}, {300, 80}} {
 				w.glyphs = themes.Glyphs(i % 3)
 				w.resize(size[0], size[1])
+				for _, key := range strings.Fields("d c k d k a h esc") {
+					w.keys(key)
+					w.check()
+				}
 				for view := range viewCount {
 					w.keys(string(rune('1' + view)))
 					w.check()
@@ -69,7 +73,7 @@ func TestEveryPageAtEverySize(t *testing.T) {
 }
 
 func TestRandomKeysAndResizes(t *testing.T) {
-	keys := strings.Fields("j j j k h l l enter esc esc tab space up down backspace 1 2 3 4 5 6 7 8 v V s n p N b m w c C z + - u i f / y g ? r o e x 東")
+	keys := strings.Fields("j j j k h l l enter esc esc tab space up down backspace 1 2 3 4 5 6 7 8 v V s n p N b m w c C z + - u i f / y g ? r o e x d d a L . , 東")
 	for name, words := range tasks(t) {
 		t.Run(name, func(t *testing.T) {
 			// The keys can export a file.
@@ -84,6 +88,9 @@ func TestRandomKeysAndResizes(t *testing.T) {
 					w.send(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft})
 				case 2:
 					w.send(tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelDown})
+				case 5:
+					w.send(tea.MouseMotionMsg{X: x, Y: y, Button: tea.MouseLeft})
+					w.send(beatMsg{})
 				case 3, 4:
 					if w.job.kind != noJob {
 						w.send(<-w.inbox)

@@ -88,7 +88,7 @@ func (a *app) root() *cobra.Command {
 	shared.StringVar(&a.glyphName, "glyphs", "", "Draw with `NAME`: "+strings.Join(themes.GlyphNames(), ", ")+". The default follows the locale.")
 	a.addSettings(root, everySetting)
 	a.addWorkbench(root)
-	root.AddCommand(a.fit(), a.tune(), a.predict(), a.reportPage(), a.sig(), a.gram(), a.inspect(), a.datasets(), a.simulate())
+	root.AddCommand(a.fit(), a.tune(), a.predict(), a.reportPage(), a.sig(), a.gram(), a.inspect(), a.datasets(), a.simulate(), a.learn())
 	root.AddCommand(man())
 	a.addCompletions(root)
 	root.SetUsageFunc(a.usage)

@@ -16,9 +16,13 @@ import (
 	"siglab/tui"
 )
 
+func (a *app) addTheme(command *cobra.Command) {
+	command.Flags().StringVar(&a.theme, "theme", "", "Colour the screen by `NAME`: "+strings.Join(themes.Names(), ", ")+", or a TOML file.")
+}
+
 // addWorkbench makes the root command open the screen.
 func (a *app) addWorkbench(root *cobra.Command) {
-	root.Flags().StringVar(&a.theme, "theme", "", "Colour the screen by `NAME`: "+strings.Join(themes.Names(), ", ")+", or a TOML file.")
+	a.addTheme(root)
 	resume := root.Flags().Bool("resume", false, "Go on with the last session, or the last one on DATA. Settings given here override its own.")
 	root.RunE = func(command *cobra.Command, args []string) error {
 		theme, err := themes.Named(a.theme)

@@ -69,18 +69,27 @@ func (r *run) refit(result *Result) (*Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		stored := m.stored(result.ensemble.weights[i], m.model)
-		if m.outer != nil && m.used.Stabilise {
-			expected, err := r.expectedSignature(m)
-			if err != nil {
-				return nil, err
-			}
-			stored.Expected, stored.Limit = new(storeAffine(m.design.OverMap(*expected))), m.outer.limit()
+		stored, err := r.store(m, result.ensemble.weights[i])
+		if err != nil {
+			return nil, err
 		}
 		model.Members = append(model.Members, stored)
 	}
 	model.Band = result.storedBand()
 	return model, nil
+}
+
+// store is the member's own model, with the expected signature where that stabilises it.
+func (r *run) store(m *member, weight float64) (storedMember, error) {
+	stored := m.stored(weight, m.model)
+	if m.outer != nil && m.used.Stabilise {
+		expected, err := r.expectedSignature(m)
+		if err != nil {
+			return stored, err
+		}
+		stored.Expected, stored.Limit = new(storeAffine(m.design.OverMap(*expected))), m.outer.limit()
+	}
+	return stored, nil
 }
 
 // stored is a model of the member's rows, with all that gives a new case its row.

@@ -86,16 +86,22 @@ func (ch Chart) spans() (x, y span) {
 	return x, y
 }
 
+// frame draws the axes, and reports whether there is anything to put within them.
+func (ch Chart) frame(c Canvas) (f field, filled bool) {
+	f.Canvas = c
+	f.x, f.y = ch.spans()
+	if filled = f.x.open() && f.y.open(); filled && c.W >= 20 && c.H >= 5 {
+		f.drawAxes(ch.X)
+	}
+	return f, filled
+}
+
 // Draw fills c with the chart and its axes. It costs O(values + cells): see Thin for long series.
 func (ch Chart) Draw(c Canvas) {
-	f := field{Canvas: c}
-	f.x, f.y = ch.spans()
-	if !f.x.open() || !f.y.open() {
+	f, filled := ch.frame(c)
+	if !filled {
 		c.Text(1, c.H/2, themes.Muted, "nothing to plot")
 		return
-	}
-	if c.W >= 20 && c.H >= 5 {
-		f.drawAxes(ch.X)
 	}
 	if f.W < 2 || f.H < 1 {
 		return
