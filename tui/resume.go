@@ -189,7 +189,7 @@ func (m *model) resume(r *Resumed, notes []string) {
 	if settings.Find(shown.Setting) != nil {
 		m.selectRow(panelRow{Key: shown.Setting})
 	}
-	m.tuner = tuner{options: m.tuner.options}
+	m.tuner, m.lesson, m.stage = tuner{options: m.tuner.options}, nil, ""
 	m.change(reached(s))
 	m.change(r.Request)
 	news := "Resumed " + filepath.Base(m.Request.Data) + " with " + counted(len(s.Runs), "run") + ". "
@@ -263,9 +263,10 @@ func (m *model) openSessions(found sessionsMsg) {
 	}
 	var offers []item
 	for _, saved := range slices.DeleteFunc(found.saved, m.keeper.writer.Owns) {
+		folder, _ := filepath.Split(saved.Data())
 		offers = append(offers, item{
-			label:  saved.Used().Local().Format("2006-01-02 15:04"),
-			detail: fmt.Sprintf("%9s  %s", counted(saved.Runs(), "run"), saved.Data()),
+			label:  saved.Used().Local().Format(time.DateTime),
+			detail: fmt.Sprintf("%9s  %s", counted(saved.Runs(), "run"), dotted(filepath.Base(saved.Data()), saved.Choices().String(), folder)),
 			choose: m.closing(func() error {
 				m.effects = append(m.effects, func() tea.Msg { return Resume(saved) })
 				return nil

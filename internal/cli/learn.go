@@ -10,6 +10,7 @@ import (
 	"siglab/internal/experiment"
 	"siglab/internal/experiment/settings"
 	"siglab/internal/lessons"
+	"siglab/internal/session"
 	"siglab/themes"
 	"siglab/tui"
 )
@@ -34,6 +35,7 @@ func (a *app) learn() *cobra.Command {
 			return err
 		}
 		o := tui.Options{Engine: experiment.NewEngine(nil), Request: experiment.Request{Data: "oscillator"}, Theme: theme, Glyphs: a.glyphs, FromStdin: !term.IsTerminal(os.Stdin.Fd())}
+		o.Store, o.Unasked = new(session.Open()), true
 		switch onTerminal := term.IsTerminal(os.Stdout.Fd()); {
 		case *check:
 			for _, lesson := range chosen {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"siglab/internal/experiment/settings"
 	"siglab/internal/export"
 )
 
@@ -54,6 +55,9 @@ func (s *Saved) Used() time.Time { return s.file.Used }
 
 // Data is what it had open.
 func (s *Saved) Data() string { return located(s.file.Folder, s.file.Request.Data) }
+
+// Choices is the settings that were chosen in it.
+func (s *Saved) Choices() settings.Choices { return s.file.Request.Choices }
 
 // Runs counts its fits.
 func (s *Saved) Runs() int { return len(s.file.Runs) }
