@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -160,16 +161,11 @@ func (s *search) stopped() bool {
 	}
 }
 
-// open scores the request as it stands.
+// open scores the request as it stands. Where that shows that a fit on all cases would leave no
+// time to search, it starts again with fewer.
 func (s *search) open() (err error) {
 	if s.arena, err = s.newArena(nil); err != nil {
 		return err
-	}
-	if most := s.affordableCases(); most > 0 {
-		s.shared = settings.Choices{settings.MaxTrain: settings.Number(float64(most))}
-		if s.arena, err = s.newArena(nil); err != nil {
-			return err
-		}
 	}
 	s.space = newSpace(s.setup, s.arena.all)
 	c, err := s.candidate(s.arena, nil)
@@ -178,6 +174,10 @@ func (s *search) open() (err error) {
 	}
 	if err := s.try(s.arena, c); err != nil {
 		return err
+	}
+	if most := s.affordableCases(); most > 0 && s.shared == nil {
+		s.shared, s.state.Trials = settings.Choices{settings.MaxTrain: strconv.Itoa(int(rounded(float64(most))))}, nil
+		return s.open()
 	}
 	s.choose()
 	return nil
@@ -347,7 +347,10 @@ func (s *search) finalists() []*candidate {
 // confirm scores the finalists again on more of the cases, where the search has used only a part.
 func (s *search) confirm() {
 	share := s.confirmShare()
-	if share == 0 || s.stopped() {
+	for share >= 2*s.arena.share && !s.hasTime(s.confirmWork(share)/caution) {
+		share /= 2
+	}
+	if share < 2*s.arena.share || s.stopped() {
 		return
 	}
 	finalists := s.finalists()
@@ -398,7 +401,8 @@ func (s *search) mattered() []Effect {
 // Summary says in a sentence or two what the search found.
 func (t Tuning) Summary() []string {
 	outcome := fmt.Sprintf("none beat the settings as given by more than noise (%s %.4g out of sample)", t.Measure, t.Start)
-	if len(t.Changes) > 0 {
+	// The first trial changes nothing, unless the budget has limited its cases.
+	if !maps.Equal(t.Changes, t.Trials[0].Changes) {
 		winner := fmt.Sprint("trial ", t.Winners[0])
 		if len(t.Winners) > 1 {
 			winner = fmt.Sprintf("a blend of %d", len(t.Winners))
@@ -406,8 +410,14 @@ func (t Tuning) Summary() []string {
 		outcome = fmt.Sprintf("%s won, with %s %.4g out of sample, from %.4g", winner, t.Measure, t.Score, t.Start)
 	}
 	lines := []string{fmt.Sprintf("Of %d trials, %s.", len(t.Trials), outcome)}
+	if len(t.Trials) == 1 {
+		lines[0] = "Only the settings as given were tried."
+	}
 	if t.Stopped {
 		lines[0] = "Stopped early. " + lines[0]
+	}
+	if most := t.Trials[0].Changes[settings.MaxTrain]; most != "" {
+		lines = append(lines, "The budget had time for only "+most+" training cases.")
 	}
 	var effects []string
 	for _, e := range t.Mattered {

@@ -10,6 +10,7 @@ import (
 
 	"siglab/datasets"
 	"siglab/internal/experiment/settings"
+	"siglab/sigcore/work"
 )
 
 // candidate is one model of a search.
@@ -176,7 +177,9 @@ func rounded(value float64) float64 {
 }
 
 // score fits a candidate, and predicts each case of the sample from a fit without it.
-func (a *arena) score(r *run, c *candidate) error {
+func (a *arena) score(r *run, c *candidate) (err error) {
+	// A fault in one model must not cost the whole search.
+	defer work.Recover(&err)
 	if c.changes.Has(settings.Bandwidth) && c.number == 0 {
 		p, err := r.scale(a.outputs.cases, &c.settings, nil)
 		if err != nil {

@@ -17,8 +17,8 @@ import (
 const (
 	perProduct = 0.025e-9 // one multiplication and addition in a matrix product
 	perEigen   = 0.08e-9  // times the cube of the order
-	perTerm    = 0.02e-9  // one term of a signature, for one step
-	perValue   = 4e-9     // one feature or output of one case, copied and summed
+	perTerm    = 0.03e-9  // one term of a signature, for one step
+	perValue   = 2.5e-9   // one feature or output of one case, copied and summed
 	perPattern = 1e-9     // one random feature of one point
 	perMedian  = 3e-3
 	// sharedSteps is what a window of a series costs where it shares work with its neighbours.
@@ -32,10 +32,10 @@ const (
 	firstShare   = 1.0 / 120
 	trialShare   = 1.0 / 30
 	pastShare    = 0.3
-	confirmShare = 0.2
+	confirmShare = 0.3
 	finalShare   = 0.25
 	// caution is how much longer than predicted the last steps may take.
-	caution = 1.5
+	caution = 1.4
 )
 
 // clock turns work into time. With a fixed number of trials it never looks at the time.
@@ -70,7 +70,14 @@ func (c *clock) allows(share float64) float64 { return share * c.budget * c.work
 func (c *clock) spent() float64 { return time.Since(c.started).Seconds() / c.budget }
 
 // work predicts a trial on a share of the cases.
-func (a *arena) work(s *settings.Settings, share float64) float64 { return a.fitWork(s, share, 0) }
+func (a *arena) work(s *settings.Settings, share float64) float64 {
+	work := a.fitWork(s, share, 0)
+	if share < 1 {
+		// Scattered cases share no preparation, and miss the processor's caches.
+		work += share * float64(a.all.scored) * float64(5*a.points*a.all.track(0).x.Channels+16*a.outputs.width()) * perValue
+	}
+	return work
+}
 
 // fullWork predicts a model's part in the final fit.
 func (a *arena) fullWork(s *settings.Settings) float64 {
@@ -144,7 +151,7 @@ func (a *arena) fitWork(s *settings.Settings, share float64, tested int) float64
 // reportWork predicts what the final fit takes besides its models: bands, baselines and diagnostics.
 func (s *search) reportWork() float64 {
 	a := s.arena
-	work := float64((a.all.scored+a.testCases)*(a.outputs.width()+4)) * 12 * perValue
+	work := float64((a.all.scored+a.testCases)*(a.outputs.width()+4)) * 10 * perValue
 	if linear, err := linearSettings(a.all, &s.setup.used); err == nil {
 		work += a.fitWork(&linear, 1, a.testCases)
 	}
@@ -158,7 +165,7 @@ const fewestSearched = 600
 func (s *search) searchShare(a *arena, used *settings.Settings) float64 {
 	share := 1.0
 	for share*float64(a.all.scored) >= 2*fewestSearched {
-		if work := a.work(used, share); work <= s.clock.allows(firstShare) || a.work(used, share/2) > 0.8*work {
+		if work := a.work(used, share); work <= s.clock.allows(firstShare) || a.work(used, share/8) > 0.6*work {
 			break
 		}
 		share /= 2
@@ -168,16 +175,12 @@ func (s *search) searchShare(a *arena, used *settings.Settings) float64 {
 
 // affordableCases is the training cases that the budget has time for, or 0 where it has for all.
 func (s *search) affordableCases() int {
-	used, err := s.resolve(nil)
-	if err != nil || !s.clock.timed || s.setup.request.Choices.Has(settings.MaxTrain) {
+	over := (s.arena.start.fullWork + s.reportWork()) / s.clock.allows(1.5*finalShare)
+	most := max(fewestSearched, int(float64(s.arena.all.train)/over/2))
+	if !s.clock.timed || s.setup.request.Choices.Has(settings.MaxTrain) || over <= 1 || math.IsInf(over, 0) || most >= s.arena.all.train {
 		return 0
 	}
-	resolveFeatures(s.arena.all, &used)
-	over := (s.arena.fullWork(&used) + s.reportWork()) / s.clock.allows(2*finalShare)
-	if most := max(fewestSearched, int(float64(s.arena.all.train)/over/2)); over > 1 && !math.IsInf(over, 0) && most < s.arena.all.train {
-		return most
-	}
-	return 0
+	return most
 }
 
 // finalWork is the most work for the winner's models. The request's own is always allowed.
@@ -197,7 +200,12 @@ func (s *search) spare() float64 {
 	if len(s.arena.changes) > 0 {
 		left -= c.reading / c.budget
 	}
-	return c.allows(left)/caution - max(s.winner.fullWork(), s.arena.blend.fullWork()) - s.reportWork()
+	return c.allows(left)/caution - s.lastWork()
+}
+
+// lastWork predicts the final fit.
+func (s *search) lastWork() float64 {
+	return max(s.winner.fullWork(), s.arena.blend.fullWork()) + s.reportWork()
 }
 
 func (s *search) hasTime(work float64) bool { return !s.clock.timed || work <= s.spare() }
@@ -214,7 +222,7 @@ func (s *search) goesOn(work float64) bool {
 	if share > 0 {
 		trials += len(s.finalists())
 	}
-	return !s.stopped() && (s.clock.timed || trials < s.options.Trials) && s.hasTime(work+s.confirmWork(share)/caution)
+	return !s.stopped() && (s.clock.timed || trials < s.options.Trials) && s.hasTime(work+s.confirmWork(share))
 }
 
 func (s *search) mayProbe() bool { return s.goesOn(0) && s.progress() < pastShare }
@@ -229,7 +237,7 @@ func (s *search) progress() float64 {
 // confirmShare is the share of the cases for the finalists' round, or 0 where there is none.
 func (s *search) confirmShare() float64 {
 	for share := 1.0; share >= 2*s.arena.share && len(s.arena.ranked) > 1; share /= 2 {
-		if s.confirmWork(share) <= s.clock.allows(confirmShare) {
+		if s.confirmWork(share) <= confirmShare*(s.clock.allows(1)-caution*s.lastWork()) {
 			return share
 		}
 	}

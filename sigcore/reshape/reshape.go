@@ -78,7 +78,10 @@ func (r Recipe) Apply(ctx context.Context, batch path.Batch) (path.Batch, error)
 		}
 		return nil
 	})
-	return path.Whole(paths), err
+	if err != nil {
+		return path.Batch{}, err
+	}
+	return path.Whole(paths), nil
 }
 
 func (r Recipe) delay(p path.Path, buffer *dense.Matrix) dense.Matrix {

@@ -1,6 +1,8 @@
 package reshape
 
 import (
+	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -58,6 +60,14 @@ func TestPatternsEmbedThePoints(t *testing.T) {
 	}
 	if got := floats.Dot(apply(t, r, paths[0]).Point(2), apply(t, r, paths[1]).Point(2)); math.Abs(got-want) > 0.01 {
 		t.Errorf("the product is %g, want %g", got, want)
+	}
+}
+
+func TestApplyEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := (Recipe{Delays: 1}).Apply(ctx, path.Whole([]path.Path{{Values: []float64{1}, Channels: 1}})); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }
 
