@@ -7,6 +7,7 @@ import (
 
 	"siglab/datasets"
 	"siglab/internal/experiment/settings"
+	"siglab/sigcore/dense"
 	"siglab/sigcore/path"
 	"siglab/sigcore/regress"
 )
@@ -94,5 +95,6 @@ func (o *outputs) meanLoss(m marks) Figure {
 
 // distance is the root mean square, over the rows of two tables of a width, of the distance between them.
 func distance(a, b []float64, width int) Figure {
-	return Figure(floats.Distance(a, b, 2) / math.Sqrt(float64(len(a)/width)))
+	difference := floats.SubTo(make([]float64, len(a)), a, b)
+	return Figure(math.Sqrt(dense.Dot(difference, difference) / float64(len(a)/width)))
 }

@@ -17,7 +17,9 @@ type judge struct {
 	*outputs
 	// totals has each group's sum of squares about each output's test mean.
 	totals []float64
-	truth  dense.Matrix
+	// truthSpread is the root mean square distance of the truth from its own mean.
+	truth       dense.Matrix
+	truthSpread Figure
 	// slots gives each test case its place in time. Cases in one slot, or in near ones, overlap.
 	slots     []int
 	baselines []judged
@@ -39,6 +41,10 @@ func (r *run) judge(o *outputs, s *settings.Settings) (*judge, error) {
 		var err error
 		if j.truth, err = r.truth(o); err != nil {
 			return nil, err
+		}
+		if j.truth.Rows > 0 {
+			mean := tableMoments(j.truth.Data, j.truth.Cols).Mean
+			j.truthSpread = distance(j.truth.Data, slices.Repeat(mean, j.truth.Rows), j.truth.Cols)
 		}
 		for _, kind := range []BaselineKind{LastBaseline, MeanBaseline, LinearBaseline, SeasonalBaseline} {
 			predicted, err := r.baseline(kind, o, s)
@@ -119,14 +125,7 @@ func (j *judge) overall(predicted dense.Matrix, m marks) (Scores, *ClassReport) 
 	}
 	s := j.scores(m.all, floats.Sum(j.totals), unit)
 	if j.truth.Rows > 0 {
-		spread := tableMoments(j.truth.Data, j.truth.Cols)
-		deviation := 0.0
-		for i := range j.truth.Rows {
-			for at, value := range j.truth.Row(i) {
-				deviation += (value - spread.Mean[at]) * (value - spread.Mean[at])
-			}
-		}
-		s.OracleError = Figure(floats.Distance(predicted.Data, j.truth.Data, 2) / math.Sqrt(deviation))
+		s.OracleError = distance(predicted.Data, j.truth.Data, j.truth.Cols) / j.truthSpread
 	}
 	if j.task < EventTask {
 		return s, nil

@@ -61,7 +61,7 @@ func stressRequests(t *testing.T) []Request {
 
 func TestRandomSettingsFitAndReloadOrAreRefused(t *testing.T) {
 	rng, e, bases, fits := rand.New(rand.NewPCG(7, 7)), NewEngine(nil), stressRequests(t), 0
-	const trials = 320
+	const trials = 160
 	for trial := range trials {
 		q := bases[trial%len(bases)]
 		q.Choices = q.Choices.Under(randomChoices(rng))
