@@ -114,21 +114,28 @@ func (a *app) report(ctx context.Context, engine *experiment.Engine, result *exp
 		}
 	}
 	a.notes(result.Data.Notes, result.Notes, notes)
-	quiet := false
 	for _, format := range export.Formats() {
 		if name := *files[format]; name != "" {
 			if err := write(ctx, name, contents[format].Write); err != nil {
 				return err
 			}
-			quiet = quiet || name == "-"
 		}
 	}
-	switch {
-	case a.json:
+	if a.json {
 		report.Data.Notes, report.Seconds = append(report.Data.Notes, notes...), a.finish(report.Seconds)
 		return printJSON(report)
-	case !quiet:
-		a.summarise(os.Stdout, result)
 	}
+	a.summarise(files.console(), result)
 	return nil
+}
+
+// console is where the summary goes: standard output, unless a file has taken that.
+// A forecast must never come without its scores.
+func (files outputs) console() *os.File {
+	for _, name := range files {
+		if *name == "-" {
+			return os.Stderr
+		}
+	}
+	return os.Stdout
 }

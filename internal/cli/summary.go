@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -33,7 +34,7 @@ func (a *app) table(w io.Writer, rows [][]string) {
 // The plot leaves room for the summary above it in 80 columns.
 const plotWidth, plotHeight = 78, 14
 
-// summarise prints what was fitted, how it scored, and one case.
+// summarise prints what was fitted, how it scored and, on standard output, one case.
 func (a *app) summarise(w io.Writer, r *experiment.Result) {
 	a.say(w, "%s · %s", r.Data.Name, export.Overview(r))
 	var shown []string
@@ -62,8 +63,10 @@ func (a *app) summarise(w io.Writer, r *experiment.Result) {
 	if counts := export.EventCounts(r); counts != "" {
 		a.say(w, "%s", counts)
 	}
-	_, median, _ := r.Extremes()
-	typical := r.Case(median)
-	a.say(w, "\nThe test case with the median error, %s:\n%s", typical.ID, tui.CasePlot(r, typical, plotWidth, plotHeight, a.glyphs))
+	if w == os.Stdout {
+		_, median, _ := r.Extremes()
+		typical := r.Case(median)
+		a.say(w, "\nThe test case with the median error, %s:\n%s", typical.ID, tui.CasePlot(r, typical, plotWidth, plotHeight, a.glyphs))
+	}
 	a.say(w, "\n%s", r.Advice)
 }

@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -63,11 +61,7 @@ func (a *app) tune() *cobra.Command {
 		if err := a.report(ctx, engine, result, files, report); err != nil || a.json {
 			return err
 		}
-		out := os.Stdout
-		if slices.ContainsFunc(slices.Collect(maps.Values(files)), func(name *string) bool { return *name == "-" }) {
-			out = os.Stderr
-		}
-		a.say(out, "\n%s\n\n%s", strings.Join(tuning.Summary(), "\n"), report.Command)
+		a.say(files.console(), "\n%s\n\n%s", strings.Join(tuning.Summary(), "\n"), report.Command)
 		return nil
 	}
 	return command

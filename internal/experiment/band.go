@@ -72,7 +72,7 @@ func (r *run) band(e ensemble, predicted dense.Matrix, s *settings.Settings, res
 		}
 	}
 	if len(lacking) > 0 {
-		result.note("There is no band for %s: a level of %g needs %d held-out residuals, and there are fewer.", some(lacking), s.Level, bounds.Needed(s.Level))
+		result.note("The test cases of %s have no band: a level of %g needs %d held-out residuals, and there are fewer.", some(lacking), s.Level, bounds.Needed(s.Level))
 	}
 	switch s.Band {
 	case settings.Adaptive:

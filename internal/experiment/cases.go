@@ -158,12 +158,7 @@ func (c *cases) channelSets() []channelSet {
 	return sets
 }
 
-func (c *cases) yData() *datasets.Dataset {
-	if c.source.y != nil {
-		return c.source.y
-	}
-	return c.source.Dataset
-}
+func (c *cases) yData() *datasets.Dataset { return cmp.Or(c.source.y, c.source.Dataset) }
 
 func hasMissing(values []float64) bool { return math.IsNaN(dense.Dot(values, values)) }
 

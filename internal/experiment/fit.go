@@ -200,6 +200,9 @@ func newResult(u *setup, e ensemble, held *heldOut) *Result {
 			result.note("--%s has no effect: %s.", row.Key, reason)
 		}
 	}
+	if sh := o.cases.shape; o.f != nil && o.f.Anonymous && u.asked.Target == nil && len(o.cases.yData().Channels) > 1 && sh.targetWidth() == len(sh.Targets) {
+		result.note("In the expression, y is %q, the first channel; --target names another.", sh.Targets[0])
+	}
 	result.Used.Landmarks = lead.design.Plan.Landmarks
 	if len(e.members) > 1 {
 		result.Method = fmt.Sprintf("a blend of %d models; the first is %s", len(e.members), result.Method)

@@ -81,7 +81,7 @@ func (r *run) wholePaths(data loaded, s *settings.Settings) (*prepared, error) {
 	if s.Reshapes() {
 		return nil, settings.Usagef("--lift patterns, --delays and --points are for fitting; use --lift rbf or none here")
 	}
-	inputs, err := named(settings.Inputs, s.Inputs, data.Channels)
+	inputs, err := named(settings.Inputs, s.Inputs, data.Dataset)
 	if err != nil {
 		return nil, err
 	}

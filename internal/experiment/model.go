@@ -158,8 +158,8 @@ func (e *Engine) Predict(ctx context.Context, model *Model, q Request) (*Forecas
 		if err != nil {
 			return nil, err
 		}
-		if step := c.source.Clock.Step().String(); sh.Kind == datasets.Series && step != model.Step && !q.Choices.Has(settings.Step) {
-			return nil, fmt.Errorf("the model's step is %s, and that of %s is %s; give --step to settle it", model.Step, data.Name, step)
+		if step := c.source.Clock.Step().String(); sh.Kind == datasets.Series && step != model.Step {
+			return nil, fmt.Errorf("the model's step is %s, and that of %s is %s; fit a model on such data or, if it is finer, use --step %[1]s", model.Step, data.Name, step)
 		}
 		forecast, err := r.apply(model, c)
 		if err == nil {
@@ -269,7 +269,7 @@ func (r *run) applyBand(model *Model, forecast *Forecast) error {
 		copy(b.byGroup.Row(group), widths)
 	}
 	if len(lacking) > 0 {
-		forecast.Notes = append(forecast.Notes, fmt.Sprintf("The forecast has no band for %s: the model has too few residuals there.", some(lacking)))
+		forecast.Notes = append(forecast.Notes, fmt.Sprintf("The forecast has no band for %s: the model saw no series of exactly that name, or too little of it.", some(lacking)))
 	}
 	if forecast.held.band = b; stored.Spread != nil {
 		spread, _, err := r.applyMember(*stored.Spread, o)

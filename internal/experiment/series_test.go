@@ -235,3 +235,11 @@ func TestAnExpressionKeepsTheUnitsOfEachSeries(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExpressionPicksItsTargets(t *testing.T) {
+	for f, want := range map[string][]string{"max(B) - y0": {"b"}, "max(y)": {"a"}, "max(b) - max(y)": {"a", "b"}} {
+		if got := fitted(t, seriesFile(t, 200, nil), "f="+f).Used.Target; !slices.Equal(got, want) {
+			t.Errorf("%s has the targets %v, want %v", f, got, want)
+		}
+	}
+}

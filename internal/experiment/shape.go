@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -136,18 +137,33 @@ func (sh *shape) chooseWindow(src *source, s *settings.Settings, rows int) (err 
 }
 
 // named gives the channels of a flag as the data spells them, each once.
-func named(key settings.Key, names, channels []string) ([]string, error) {
+func named(key settings.Key, names []string, d *datasets.Dataset) ([]string, error) {
 	var found []string
+	channels := d.Channels
 	for _, name := range names {
 		at := channelIndex(channels, name)
 		if at < 0 {
-			return nil, settings.Usagef("--%s: there is no channel %q; the channels are %s", key, name, some(channels))
+			return nil, settings.Usagef("--%s: there is no channel %q%s; the channels are %s", key, name, otherRole(d, name), some(channels))
 		}
 		if !slices.Contains(found, channels[at]) {
 			found = append(found, channels[at])
 		}
 	}
 	return found, nil
+}
+
+// otherRole says what became of a column that is no channel.
+func otherRole(d *datasets.Dataset, name string) string {
+	for i := 0; d.Table != nil && i < len(d.Table.Columns); i++ {
+		if column := d.Table.Columns[i]; !strings.EqualFold(column.Name, name) {
+			continue
+		} else if column.Role == datasets.RoleIgnored {
+			return ", since that column was left out (a channel holds numbers, and --label predicts a class)"
+		} else {
+			return ", since that column is the " + column.Role.String()
+		}
+	}
+	return ""
 }
 
 // some lists the first few names.
@@ -164,7 +180,7 @@ func without(names, others []string) []string {
 }
 
 func (sh *shape) chooseChannels(src *source, s *settings.Settings) (err error) {
-	if sh.Inputs, err = named(settings.Inputs, s.Inputs, src.Channels); err != nil {
+	if sh.Inputs, err = named(settings.Inputs, s.Inputs, src.Dataset); err != nil {
 		return err
 	}
 	given := sh.Inputs
@@ -197,11 +213,9 @@ func (sh *shape) chooseChannels(src *source, s *settings.Settings) (err error) {
 }
 
 func (sh *shape) chooseTargets(src *source, s *settings.Settings, inputs []string) (err error) {
-	all := src.Channels
-	if src.y != nil {
-		all = src.y.Channels
-	}
-	if sh.Targets, err = named(settings.Target, s.Target, all); err != nil || sh.Targets != nil {
+	data := cmp.Or(src.y, src.Dataset)
+	all := data.Channels
+	if sh.Targets, err = named(settings.Target, s.Target, data); err != nil || sh.Targets != nil {
 		return err
 	}
 	switch sh.Targets = all; {
@@ -213,15 +227,15 @@ func (sh *shape) chooseTargets(src *source, s *settings.Settings, inputs []strin
 			return settings.Usagef("every channel is an input, so none is left to predict; name one with --target")
 		}
 	}
-	// The channels of a series have units of their own, so an expression is about those it names.
+	// The channels of a series have units of their own, so an expression is about those it reads.
 	if s.F != "" && sh.Kind == datasets.Series && s.Channels != settings.Separate {
 		f, err := compile(s.F, sh.Targets)
 		if err != nil {
 			return err
 		}
-		used := make([]string, len(f.Uses))
-		for i, c := range f.Uses {
-			used[i] = sh.Targets[c]
+		used := picked(sh.Targets, f.Named)
+		if f.Anonymous {
+			used = slices.Concat(sh.Targets[:1], without(used, sh.Targets[:1]))
 		}
 		sh.Targets = used
 	}

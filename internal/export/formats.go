@@ -34,6 +34,9 @@ func (f *Format) CheckName(name string) error {
 	if f.Extensions != nil && !slices.Contains(f.Extensions, strings.ToLower(filepath.Ext(name))) {
 		return fmt.Errorf("%s must end in %s", name, strings.Join(f.Extensions, " or "))
 	}
+	if ending := strings.ToLower(filepath.Ext(name)); slices.Contains([]string{".xlsx", ".xls", ".parquet", ".npy", ".gz"}, ending) {
+		return fmt.Errorf("siglab writes no %s file here; for a table, end the name in .csv", ending)
+	}
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 )
 
@@ -24,9 +25,13 @@ const MaxLength = 2000
 type Functional struct {
 	// Event is true where the expression is true or false.
 	Event bool
-	// Uses lists the targets that the expression reads.
-	Uses []int
+	// Named lists the targets that the expression calls by name, in the order that it does.
+	Named []int
+	// Anonymous is true where it reads y, or y0 and no target by name.
+	Anonymous bool
 
+	// uses has the first target too, where y or y0 is read.
+	uses    []int
 	names   []string
 	program *vm.Program
 }
@@ -54,24 +59,30 @@ func Compile(source string, targets []string) (*Functional, error) {
 	for _, target := range targets {
 		f.names = append(f.names, Identifier(target))
 	}
+	var program *vm.Program
+	tree, err := parser.Parse(source)
+	if err == nil {
+		err = f.resolve(tree)
+	}
 	e := f.Evaluator()
-	e.bind(make([]float64, 2*len(targets)), 1)
-	program, err := expr.Compile(source, append(pathOptions(), expr.Env(e.env), expr.Patch((*usage)(f)))...)
+	if e.bind(slices.Repeat([]float64{1}, 64*len(targets)), 1); err == nil {
+		program, err = expr.Compile(source, append(pathOptions(), expr.Env(e.env))...)
+	}
 	if fault, ok := errors.AsType[*file.Error](err); ok {
-		return nil, fmt.Errorf("%s, at character %d (%.12q); the names are y, y0, %s",
-			fault.Message, fault.Column+1, string([]rune(source)[min(fault.From, len([]rune(source))):]), strings.Join(f.names[:min(8, len(f.names))], ", "))
+		hint := ""
+		if strings.Contains(fault.Message, "[]float64") {
+			hint = "; y is a whole path, so reduce it first, as in max(y) or last(y)"
+		}
+		return nil, fmt.Errorf("%s, %s%s", fault.Message, place(source, fault.From), hint)
 	} else if err != nil {
 		return nil, err
 	}
-	f.program = program
-	slices.Sort(f.Uses)
-	if f.Uses = slices.Compact(f.Uses); len(f.Uses) == 0 {
+	if f.program = program; len(f.uses) == 0 {
 		return nil, errors.New("the expression does not depend on the future y")
 	}
 	kind := program.Node().Type().Kind()
 	if kind == reflect.Interface {
 		// The checker cannot tell, so a trial does.
-		e.bind(slices.Repeat([]float64{1}, 64*len(targets)), 1)
 		if value, err := e.machine.Run(program, e.env); err == nil && value != nil {
 			kind = reflect.TypeOf(value).Kind()
 		}
@@ -83,17 +94,54 @@ func Compile(source string, targets []string) (*Functional, error) {
 	return f, nil
 }
 
-// usage notes the targets that an expression names.
-type usage Functional
+func place(source string, at int) string {
+	rest := []rune(source)
+	return fmt.Sprintf("at character %d (%.12q)", at+1, string(rest[min(at, len(rest)):]))
+}
 
-func (u *usage) Visit(node *ast.Node) {
-	if identifier, ok := (*node).(*ast.IdentifierNode); ok {
-		if identifier.Value == "y" || identifier.Value == "y0" {
-			u.Uses = append(u.Uses, 0)
-		} else if at := slices.Index(u.names, identifier.Value); at >= 0 {
-			u.Uses = append(u.Uses, at)
+// identifiers collects the names in an expression.
+type identifiers struct {
+	read     []*ast.IdentifierNode
+	called   map[*ast.IdentifierNode]bool
+	declared []string
+}
+
+func (ids *identifiers) Visit(node *ast.Node) {
+	switch node := (*node).(type) {
+	case *ast.IdentifierNode:
+		ids.read = append(ids.read, node)
+	case *ast.VariableDeclaratorNode:
+		ids.declared = append(ids.declared, node.Name)
+	case *ast.CallNode:
+		if name, ok := node.Callee.(*ast.IdentifierNode); ok {
+			ids.called[name] = true
 		}
 	}
+}
+
+// resolve finds the target of each name, in any letter case, and spells that target as the expression does.
+func (f *Functional) resolve(tree *parser.Tree) error {
+	ids := identifiers{called: map[*ast.IdentifierNode]bool{}}
+	ast.Walk(&tree.Node, &ids)
+	for _, id := range ids.read {
+		at, where := slices.Index(f.names, id.Value), place(tree.Source.String(), id.Location().From)
+		if at < 0 {
+			at = slices.IndexFunc(f.names, func(name string) bool { return strings.EqualFold(name, id.Value) })
+		}
+		switch {
+		case ids.called[id] && !slices.Contains(functionNames(), id.Value):
+			return fmt.Errorf("unknown function %s; some are %s", where, strings.Join(functionNames(), ", "))
+		case ids.called[id] || slices.Contains(ids.declared, id.Value):
+		case id.Value == "y" || id.Value == "y0":
+			f.uses, f.Anonymous = append(f.uses, 0), f.Anonymous || id.Value == "y"
+		case at < 0 || (slices.Contains(f.Named, at) && f.names[at] != id.Value):
+			return fmt.Errorf("unknown name %s; the names are y, y0 and the targets: %s", where, strings.Join(f.names[:min(8, len(f.names))], ", "))
+		case !slices.Contains(f.Named, at):
+			f.names[at], f.Named, f.uses = id.Value, append(f.Named, at), append(f.uses, at)
+		}
+	}
+	f.Anonymous = f.Anonymous || f.Named == nil
+	return nil
 }
 
 // Evaluator evaluates a functional on one goroutine.
@@ -125,7 +173,7 @@ func (e *Evaluator) bind(points []float64, first int) bool {
 		}
 	}
 	e.env["y0"] = points[0]
-	return !slices.ContainsFunc(e.Uses, func(c int) bool { return len(e.columns[c]) == 0 })
+	return !slices.ContainsFunc(e.uses, func(c int) bool { return len(e.columns[c]) == 0 })
 }
 
 // Value is the functional of a future, with true as 1. The points follow one another, a value for

@@ -18,7 +18,7 @@ func TestValues(t *testing.T) {
 		"rv(y0, y)": 17, "drawdown(y0, y)": 0.25, "fall(y)": 3, "min(y / y0) - 1": -0.1,
 		"sum(diff(y)^2)": 13, "y[0] + y[-1]": 23, "count(y, # > 10)": 2, "log(last(y) / y0)": math.Log(1.1),
 		"max(y) > 11": 1, "any(y, # < 5)": 0, "max(abs(y - 11))": 2, "median(y)": 11, "last(y) > y0 ? 2 : 3": 2,
-		"max(map(y, # * 2))": 24, "abs(median(y) - 12)": 1, "rv(log(y))": math.Pow(math.Log(0.75), 2) + math.Pow(math.Log(11./9), 2),
+		"let top = max(close); top - y0": 2, "max(map(y, # * 2))": 24, "abs(median(y) - 12)": 1, "rv(log(y))": math.Pow(math.Log(0.75), 2) + math.Pow(math.Log(11./9), 2),
 	} {
 		f, err := Compile(source, targets)
 		if err != nil {
@@ -38,6 +38,9 @@ func TestErrorsSayWhere(t *testing.T) {
 	for source, want := range map[string]string{
 		"max(y":                   "character 5",
 		"max(y) + opne":           `character 10 ("opne")`,
+		"max(opne) > y0":          `unknown name at character 5`,
+		"drawdwon(y)":             "drawdown",
+		"y > 3":                   "reduce it first",
 		"y":                       "one number",
 		"3":                       "does not depend",
 		strings.Repeat("y", 3000): "limit",

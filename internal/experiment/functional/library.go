@@ -5,11 +5,22 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/conf"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
+
+// functionNames lists the functions that pathOptions adds.
+func functionNames() []string {
+	config := conf.CreateNew()
+	for _, option := range pathOptions() {
+		option(config)
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(config.Functions)), func(name string) bool { return strings.HasPrefix(name, "path") })
+}
 
 // pathOptions adds the functions and operators on whole paths. Those that expr also has are
 // replaced, because its own go through reflection.
