@@ -157,18 +157,24 @@ func (r *tabular) guessRows(open, ids []*field) (bool, error) {
 	numbered := allOf(steps, func(f *field) bool { return stem(f) == last && (f.unnamed || f.key != last) })
 	asked := r.label != nil || r.o.Kind == Labelled || r.o.Kind == Paths && len(numbered) >= shortestRowPath
 	why := "that was asked for"
-	if len(numbered) >= max(2, len(steps)-8) && 2*len(numbered) > len(steps) {
+	inOrder := len(numbered) >= max(2, len(steps)-8) && 2*len(numbered) > len(steps)
+	if inOrder {
 		steps = numbered
 	} else if !asked {
 		return false, nil
 	}
+	if asked && own == nil && r.runsDown(label, inOrder && len(steps) >= shortestRowPath) {
+		return false, nil
+	}
+	// A label alone does not make columns with names of their own the steps of a path.
+	asked = asked && (inOrder || r.o.Kind != AutoKind)
 	if !asked {
 		words := firstOf(open, func(f *field) bool { return f.Numbers == nil && f != label })
 		if words != nil && own == nil && r.groupsOfAll([]*field{words}).size() < r.Rows || len(steps) < 4 || r.o.Kind == Series && words == nil && own == nil {
 			return false, nil
 		}
 		switch along, down := r.roughness(steps); {
-		case label != nil && !label.unnamed && among(label.key, labelNames):
+		case inOrder && label != nil && !label.unnamed && among(label.key, labelNames):
 			why = "each has a label"
 		case among(last, "t time step") || own != nil && len(steps) >= shortestRowPath && !steps[0].unnamed && last == "":
 			why = "the columns are named as steps"
@@ -186,6 +192,25 @@ func (r *tabular) guessRows(open, ids []*field) (bool, error) {
 		r.d.note("The labels are taken from %.40q; --label names another column, or none.", label.Name)
 	}
 	return true, r.readRows(steps, timeline{}, ids, why)
+}
+
+// runsDown is true where groups of rows are the paths that a label belongs to. Columns that look
+// like the steps of a path give way only to a column of times.
+func (r *tabular) runsDown(label *field, likeSteps bool) bool {
+	var lines []timeline
+	if r.o.Time == "" {
+		lines, _ = r.timelines()
+	}
+	if lines = lines[:min(len(lines), mostTimelines)]; !likeSteps {
+		lines = append(lines, timeline{})
+	}
+	return r.o.ID == "" && slices.ContainsFunc(lines, func(line timeline) bool {
+		c := r.guessGroups(line, grouping{})
+		if slices.Contains(c.fields, label) { // What looked like a label is the id, if the time starts again with it.
+			return line.times != nil && arrange(r.Rows, line.times, c.grouping).oneWay()
+		}
+		return c.size() > 1 && (label == nil || r.changeOfLabel(label, c.grouping) < 0)
+	})
 }
 
 // rowLabel finds the label of one path a row: by its name, or as a first or last column of a few

@@ -45,17 +45,32 @@ func cadence(d *Dataset) (c Clock, even bool) {
 	if c.Dates {
 		c.Every.unit = inSeconds
 	}
+	if c.Dates && gap > day+hour && gap < week-hour && keepsStep(d, day, jitter/2) { // A few days of each week.
+		if open := findSchedule(d, Span{day, inSeconds}, unmoved); open != nil && len(open.open) > 1 && len(open.open) < 5 {
+			c.Every.size = day
+			return c.keeping(open), true
+		}
+	}
 	slack := jitter
 	if c.Dates && gap == week {
 		slack = 2.5 / 7 // Holidays move a weekly date by a day or two.
 	}
+	if !keepsStep(d, gap, slack) || takeTurns(d, gap) {
+		return c, false
+	}
+	return c.keeping(findSchedule(d, c.Every, unmoved)), true
+}
+
+func unmoved(t float64) float64 { return t }
+
+// keepsStep is true where each gap is a whole number of steps, within a share of itself.
+func keepsStep(d *Dataset, step, slack float64) bool {
 	for from, to := range neighbours(d) {
-		if steps := (to - from) / gap; math.Abs(steps-math.Round(steps)) > slack*math.Round(steps) {
-			return c, false
+		if steps := (to - from) / step; math.Abs(steps-math.Round(steps)) > slack*math.Round(steps) {
+			return false
 		}
 	}
-	c.Weekdays = c.Dates && gap == day && skipsWeekends(d)
-	return c, true
+	return true
 }
 
 // medianGap is the lower median of the gaps, cleared of rounding error, or 0 where there are none.
@@ -125,22 +140,6 @@ func everyGapIs(d *Dataset, gap float64) bool {
 		}
 	}
 	return true
-}
-
-// skipsWeekends is true where a daily series crosses a weekend and has no value on any.
-func skipsWeekends(d *Dataset) bool {
-	crosses := false
-	for i, r := range d.Records {
-		for row := range d.Rows(i) {
-			if weekend(r.Time(row)) && !allMissing(d.row(i, row)) {
-				return false
-			}
-		}
-		first, _ := weekOf(r.Time(0))
-		last, _ := weekOf(r.Time(d.Rows(i) - 1))
-		crosses = crosses || last > first
-	}
-	return crosses
 }
 
 func (d *Dataset) row(record, row int) []float64 {

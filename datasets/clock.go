@@ -22,6 +22,8 @@ type Clock struct {
 	MonthEnd bool
 	// Weekdays is true where no step falls on a weekend.
 	Weekdays bool
+	// open is nil unless steps skip closed days or hours.
+	open *schedule
 }
 
 // date turns a stamp into a time, to the microsecond that a float64 holds.
@@ -54,7 +56,7 @@ func (c Clock) Step() Span {
 }
 
 // After is the stamp that lies a number of steps after t, or before it where steps is negative.
-// Month ends stay month ends, and trading days skip weekends.
+// Month ends stay month ends, and closed days and hours are skipped.
 func (c Clock) After(t float64, steps int) float64 {
 	step := c.Step()
 	switch {
@@ -62,10 +64,8 @@ func (c Clock) After(t float64, steps int) float64 {
 		return t
 	case step.unit == inMonths:
 		return c.afterMonths(t, steps*int(step.size))
-	case c.Weekdays:
-		n := weekdayNumber(t) + steps
-		weeks := math.Floor(float64(n) / 5)
-		return firstMonday + weeks*week + (float64(n)-5*weeks)*day + timeOfDay(t)
+	case c.open != nil:
+		return c.open.after(t, steps)
 	}
 	after := t + float64(float64(steps)*step.size)
 	if c.Dates || whole(after) {
@@ -99,8 +99,10 @@ func (c Clock) Steps(s Span) (int, error) {
 		return 0, fmt.Errorf("%s needs dates, and this data's time is a plain number; give a plain number", s)
 	case s.unit == inPlain && c.Dates:
 		steps = s.size
-	case c.Weekdays && c.Step().unit == inSeconds && steps >= 7:
-		steps *= 5.0 / 7
+	case c.open != nil && s.seconds() >= week:
+		steps = s.seconds() / week * float64(len(c.open.open))
+	case c.open != nil && s.seconds() >= day:
+		steps = s.seconds() / day * float64(c.open.longestDay())
 	}
 	return int(min(steps+1e-9, math.MaxInt32)), nil
 }
@@ -112,8 +114,8 @@ func (c Clock) Period() int {
 	case !c.Dates:
 	case step.unit == inMonths:
 		steps = 12 / step.size
-	case c.Weekdays:
-		steps = 5
+	case c.open != nil:
+		steps = float64(c.open.period())
 	case step.size < day:
 		steps = tidy(day / step.size)
 	case step.size == day:
@@ -132,21 +134,15 @@ const firstMonday = 4 * day
 
 func timeOfDay(t float64) float64 { return t - math.Floor(t/day)*day }
 
-// weekOf counts weeks from firstMonday, and days from that week's Monday.
-func weekOf(t float64) (weeks, days int) {
-	w := math.Floor((t - firstMonday) / week)
-	return int(w), int((t - firstMonday - w*week) / day)
-}
-
 func weekend(t float64) bool {
-	_, days := weekOf(t)
-	return days > 4
+	weekday := date(t).Weekday()
+	return weekday == time.Saturday || weekday == time.Sunday
 }
 
-// weekdayNumber counts weekdays from firstMonday. A weekend counts as its Friday.
-func weekdayNumber(t float64) int {
-	weeks, days := weekOf(t)
-	return 5*weeks + min(days, 4)
+// keeping is the clock with a schedule, which may be nil.
+func (c Clock) keeping(s *schedule) Clock {
+	c.open, c.Weekdays = s, s != nil && s.days[5]+s.days[6] == 0
+	return c
 }
 
 func monthNumber(t float64) int {

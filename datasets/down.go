@@ -1,10 +1,13 @@
 package datasets
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
+
+// mostTimelines is how many readings of the time are tried.
+const mostTimelines = 8
 
 // readDown reads a table whose time runs down its rows.
 func (r *tabular) readDown(ids, times []*field) error {
@@ -15,7 +18,7 @@ func (r *tabular) readDown(ids, times []*field) error {
 	r.dropOtherTimes(line)
 	r.guessLabel(groups)
 	if r.label != nil && groups.codes == nil {
-		return fmt.Errorf("the labels in %.40q need paths: name the column that groups the rows with --id", r.label.Name)
+		return fmt.Errorf("the labels in %.40q need paths: name the column that groups the rows with --id, or give --kind labelled if each row is a path", r.label.Name)
 	}
 	channels, err := r.takeChannels()
 	if err != nil {
@@ -35,16 +38,23 @@ func (r *tabular) readDown(ids, times []*field) error {
 		f.slots, _ = r.groupsOf(r.channelName, r.Rows)
 		r.d.Channels = f.slots.names
 	}
+	classes := r.likelyClasses(groups)
 	for _, other := range r.fields {
 		if other != r.label && other.Numbers == nil {
 			other.Texts = nil // The records are about to need the room.
 		}
 	}
 	recordOf, err := r.assemble(f)
-	if err != nil || r.label == nil {
+	if err != nil {
 		return err
 	}
-	return r.readLabels(groups, recordOf)
+	if r.label != nil {
+		return r.readLabels(groups, recordOf)
+	}
+	if kind, _ := likelyKind(r.d); len(classes) > 0 && cmp.Or(r.o.Kind, r.d.Kind, kind) == Paths {
+		r.d.note("Each path keeps one value of %s; --label with such a column makes it the class to predict.", quoted(classes, 4))
+	}
+	return nil
 }
 
 // timeAndGroups settles the two together: each is evidence for the other.
@@ -64,7 +74,7 @@ func (r *tabular) timeAndGroups(ids, times []*field) (line timeline, groups grou
 		slots, _ = r.groupsOf(r.channelName, r.Rows)
 	}
 	c := candidate{fields: ids, grouping: r.groupsOfAll(ids)}
-	for _, line = range append(lines[:min(len(lines), 8)], timeline{}) {
+	for _, line = range append(lines[:min(len(lines), mostTimelines)], timeline{}) {
 		if r.o.ID == "" {
 			c = r.guessGroups(line, slots)
 		}
@@ -82,11 +92,11 @@ func (r *tabular) timeAndGroups(ids, times []*field) (line timeline, groups grou
 	for _, f := range c.fields {
 		f.take(RoleID, c.why)
 	}
-	if r.o.ID == "" {
-		c = r.guessChannelColumn(c)
-		if c.size() > 1 {
-			r.d.note("The rows are grouped by %s, as %s; --id names another column, or none.", quoted(c.fields, 4), c.why)
-		}
+	if c, err = r.guessLongForm(line, c); err != nil {
+		return line, groups, err
+	}
+	if r.o.ID == "" && c.size() > 1 {
+		r.d.note("The rows are grouped by %s, as %s; --id names another column, or none.", quoted(c.fields, 4), c.why)
 	}
 	return line, c.grouping, r.ctx.Err()
 }
@@ -106,19 +116,4 @@ func (r *tabular) useTimeline(line timeline) {
 		r.d.note("No column holds the time, so each row is one step; --time names one.")
 	}
 	r.d.Notes = append(r.d.Notes, line.notes...)
-}
-
-// guessChannelColumn takes from the ids one that is called a variable, beside one column of values.
-func (r *tabular) guessChannelColumn(c candidate) candidate {
-	f := firstOf(c.fields, func(f *field) bool { return among(strings.TrimSuffix(f.key, "_name"), channelNames) })
-	values := allOf(r.fields, func(f *field) bool { return f.role == RoleChannel && f.Numbers != nil && !r.isCounter(f) })
-	if f == nil || len(values) != 1 || r.o.ChannelColumn != "" {
-		return c
-	}
-	r.channelName = f
-	f.take(RoleChannelName, "its name says so, and a row has one value")
-	r.d.note("Each value of %.40q is a channel; --channel-column none makes each a record of its own.", f.Name)
-	c.fields = allOf(c.fields, func(g *field) bool { return g != f })
-	c.grouping = r.groupsOfAll(c.fields)
-	return c
 }

@@ -36,6 +36,17 @@ func (r *tabular) guessLabel(groups grouping) {
 	}
 }
 
+// likelyClasses lists the text columns left out that keep one of a few recurring values on each group.
+func (r *tabular) likelyClasses(groups grouping) []*field {
+	return allOf(r.fields, func(f *field) bool {
+		if r.label != nil || r.o.Label != "" || groups.size() < 4 || f.why != whyText || r.changeOfLabel(f, groups) >= 0 {
+			return false
+		}
+		g, few := r.fewWords(f)
+		return few && 2*g.size() <= groups.size()
+	})
+}
+
 // changeOfLabel is the first row whose cell differs from an earlier one of its group, or -1.
 func (r *tabular) changeOfLabel(f *field, groups grouping) int {
 	seen := make([]string, groups.size())

@@ -77,6 +77,13 @@ func readSource(ctx context.Context, r io.Reader, o Options) (d *Dataset, err er
 		}
 		in, size = bufio.NewReaderSize(&meteredReader{ctx: ctx, r: unpacker, packed: raw}, 1<<16), 0
 	}
+	if o.Sheet != "" && !startsWith(in, sheet.Magic) {
+		defer func() {
+			if d != nil {
+				d.note("The file is no workbook, so --sheet %.40q has no effect.", o.Sheet)
+			}
+		}()
+	}
 	var t *table.Table
 	switch {
 	case startsWith(in, npy.Magic):

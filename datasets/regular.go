@@ -10,19 +10,18 @@ import (
 	"siglab/datasets/stamp"
 )
 
-const (
-	// longestHoliday is the most weekdays in a row that a market closes for. More is a gap.
-	longestHoliday = 7
-	// A grid of over gridFloor values may have at most gridGrowth times the rows that were read.
-	gridFloor, gridGrowth = 2_000_000, 20
-)
+// A grid of over gridFloor values may have at most gridGrowth times the rows that were read.
+const gridFloor, gridGrowth = 2_000_000, 20
 
 // Regular gives the series with its rows one step apart. An absent step becomes a row of NaN, and
-// trading days lose their empty rows. An uneven clock, or one that is not of the step asked for,
+// closed days and hours are left out. An uneven clock, or one that is not of the step asked for,
 // goes on a grid whose rows hold the last value up to their stamp. Records that need no change
 // share their memory with d.
 func Regular(d *Dataset, step Span) (*Dataset, error) {
 	clock, even := cadence(d)
+	if !even && (step == Span{} || step.unit == inPlain && clock.Dates) {
+		clock.Every = gridStep(d, clock.Every)
+	}
 	switch {
 	case step == Span{}:
 	case step.unit != inPlain && !clock.Dates:
@@ -32,19 +31,23 @@ func Regular(d *Dataset, step Span) (*Dataset, error) {
 			return nil, fmt.Errorf("--step does not fit the %s step of %s; give a span such as 1h, 1d or 1mo", clock.Every, d.Name)
 		}
 	}
-	asked := step != Span{} && (step != clock.Every || !even)
-	if asked {
-		clock, even = gridClock(d.Clock, step), false
+	if step != (Span{}) && (step != clock.Every || !even) {
+		clock, even = gridClock(d, step), false
+	} else if !even {
+		clock = gridClock(d, clock.Every)
 	}
 	out := *d
 	out.Clock, out.Records, out.Notes = clock, slices.Clone(d.Records), slices.Clone(d.Notes)
 
 	plans, rows := make([]placement, len(d.Records)), 0.0
 	for i := range plans {
-		if even {
-			plans[i] = placeSteps(d, i, clock)
-		} else {
-			plans[i] = placeOnGrid(d, i, clock, asked)
+		switch {
+		case even:
+			plans[i] = placeSteps(d, i, clock, unmoved)
+		case clock.open != nil:
+			plans[i] = placeSteps(d, i, clock, roundUp(clock.Every))
+		default:
+			plans[i] = placeOnGrid(d, i, clock)
 		}
 		rows += plans[i].rows
 	}
@@ -58,13 +61,13 @@ func Regular(d *Dataset, step Span) (*Dataset, error) {
 			empty, dropped = empty+e, dropped+gone
 		}
 	}
-	switch {
-	case !even:
+	if !even {
 		out.note("The rows are put on a grid of %s, where each step holds the last value up to its time; --step sets another.", clock.Every)
-	case clock.Weekdays && clock.Every.unit == inSeconds:
-		out.note("No value falls on a weekend, so a step is one trading day.")
 	}
-	if dropped > 0 {
+	if clock.open != nil {
+		out.note("%s", clock.open.describe())
+	}
+	if dropped > 0 && clock.open.perDay == 1 {
 		out.note("Left out as holidays: %s.", count(dropped, "empty row"))
 	}
 	if empty > 0 {
@@ -73,9 +76,10 @@ func Regular(d *Dataset, step Span) (*Dataset, error) {
 	return &out, nil
 }
 
-// gridClock is the clock of a grid that the user asked for.
-func gridClock(c Clock, step Span) Clock {
-	c.Every, c.Weekdays = step, false
+// gridClock is the clock of a grid.
+func gridClock(d *Dataset, step Span) Clock {
+	c := d.Clock.keeping(findSchedule(d, step, roundUp(step)))
+	c.Every = step
 	c.MonthEnd = step.unit == inMonths && c.Precision >= stamp.Day
 	switch {
 	case step.unit == inMonths && step.size < 12:
@@ -94,36 +98,34 @@ type placement struct {
 	// onGrid is true where stamps are counted from origin, and false where rows keep their own.
 	onGrid bool
 	origin float64
+	// place gives the stamp that a row keeps.
+	place func(float64) float64
 }
 
-// placeSteps places the rows of a record that keeps the clock.
-func placeSteps(d *Dataset, record int, c Clock) placement {
+// placeSteps places the rows of a record that keeps the clock once place has moved its stamps.
+func placeSteps(d *Dataset, record int, c Clock, place func(float64) float64) placement {
 	r, n := d.Records[record], d.Rows(record)
-	trading := c.Weekdays && c.Every.unit == inSeconds
 	var slots []float64
 	slot, previous := -1.0, -1
 	for row := range n {
-		steps := 1.0
-		switch t := r.Time(row); {
-		case trading && allMissing(d.row(record, row)) && (previous >= 0 || row < n-1):
-			steps = 0
-		case previous < 0:
-		case trading:
-			if apart := weekdayNumber(t) - weekdayNumber(r.Time(previous)); apart-1 > longestHoliday {
-				steps = float64(apart)
-			}
+		steps, t := 1.0, r.Time(row)
+		drop := c.open != nil && allMissing(d.row(record, row)) && (previous >= 0 || row < n-1)
+		switch {
+		case drop || previous < 0:
+		case c.open != nil:
+			steps = float64(c.open.steps(place(r.Time(previous)), place(t)))
 		case c.Every.unit == inMonths:
 			steps = float64(monthNumber(t)-monthNumber(r.Time(previous))) / c.Every.size
 		default:
 			steps = math.Round((t - r.Time(previous)) / c.Every.size)
 		}
-		if steps != 1 && slots == nil {
+		if (steps != 1 || drop || place(t) != t) && slots == nil {
 			slots = make([]float64, row, n)
 			for i := range slots {
 				slots[i] = float64(i)
 			}
 		}
-		if steps == 0 {
+		if drop {
 			slots = append(slots, -1)
 			continue
 		}
@@ -132,18 +134,15 @@ func placeSteps(d *Dataset, record int, c Clock) placement {
 			slots = append(slots, slot)
 		}
 	}
-	return placement{slots: slots, rows: slot + 1}
+	return placement{slots: slots, rows: slot + 1, place: place}
 }
 
-// placeOnGrid gives each row the first grid stamp that is not before it. The grid starts at the
-// first row or, where round is set and there are dates, at a round time.
-func placeOnGrid(d *Dataset, record int, c Clock, round bool) placement {
+// placeOnGrid gives each row the first grid stamp that is not before it.
+func placeOnGrid(d *Dataset, record int, c Clock) placement {
 	r, size := d.Records[record], c.Every.size
-	p := placement{slots: make([]float64, d.Rows(record)), onGrid: true, origin: r.Time(0)}
-	// A stamp that rounding put a hair after a grid point still belongs to it.
-	slot := func(t float64) float64 { return math.Ceil((t-p.origin)/size - min(1e-9+math.Abs(t)*4e-16/size, 0.01)) }
-	switch {
-	case c.Every.unit == inMonths:
+	p := placement{slots: make([]float64, d.Rows(record)), onGrid: true, origin: gridOrigin(r.Time(0), c.Every), place: unmoved}
+	slot := func(t float64) float64 { return gridSlot(t, p.origin, size) }
+	if c.Every.unit == inMonths {
 		period := func(t float64) float64 {
 			if !c.MonthEnd {
 				t -= 1e-3 // Midnight on the first closes the month before.
@@ -156,15 +155,26 @@ func placeOnGrid(d *Dataset, record int, c Clock, round bool) placement {
 			p.origin -= day
 		}
 		slot = func(t float64) float64 { return period(t) - first }
-	case round && c.Dates:
-		grain := min(size, day)
-		p.origin = math.Ceil(p.origin/grain) * grain
 	}
 	for row := range p.slots {
 		p.slots[row] = max(0, slot(r.Time(row)))
 	}
 	p.rows = p.slots[len(p.slots)-1] + 1
 	return p
+}
+
+// gridOrigin starts a grid at the first stamp or, where there are dates, at the next round time.
+func gridOrigin(first float64, step Span) float64 {
+	if step.unit != inSeconds {
+		return first
+	}
+	return roundUp(Span{min(step.size, day), inSeconds})(first)
+}
+
+// gridSlot counts steps from origin to the first grid stamp that is not before t. A stamp that
+// rounding put a hair after a grid point still belongs to it.
+func gridSlot(t, origin, size float64) float64 {
+	return math.Ceil((t-origin)/size - min(1e-9+math.Abs(t)*4e-16/size, 0.01))
 }
 
 // apply builds the record, and counts the new rows that stay empty and the old ones dropped.
@@ -176,7 +186,7 @@ func (p placement) apply(d *Dataset, record int, c Clock, out *Record) (empty, d
 			dropped++
 			continue
 		}
-		out.Times[int(slot)] = r.Time(row)
+		out.Times[int(slot)] = p.place(r.Time(row))
 		for channel, v := range d.row(record, row) {
 			if !math.IsNaN(v) {
 				out.Values[int(slot)*width+channel] = v

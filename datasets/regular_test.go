@@ -119,7 +119,7 @@ func TestSpans(t *testing.T) {
 
 func TestClock(t *testing.T) {
 	every := func(step string) Clock { return Clock{Dates: true, Every: span(t, step)} }
-	trading := Clock{Dates: true, Every: span(t, "1d"), Weekdays: true}
+	trading, _ := cadence(clocked(t, "2024-01-04 2024-01-05 2024-01-08"))
 	for c, want := range map[Clock]int{every("1h"): 24, every("15min"): 96, every("7h"): 0, every("1d"): 7, trading: 5, every("1w"): 52, every("1mo"): 12, every("1q"): 4, every("1y"): 0, {}: 0} {
 		if c.Period() != want {
 			t.Errorf("the period of %s is %d, want %d", c.Step(), c.Period(), want)

@@ -87,7 +87,7 @@ func TestShapes(t *testing.T) {
 		{name: "a label that changes", text: "id,x,c\na,1,up\na,2,down\n", o: Options{Label: "c"}, want: `!line 3, column "c": "down" differs`},
 		{name: "words as numbers", text: "id,x,label\na,1,up\na,2,up\nb,1,no\nb,2,no\n", o: Options{Task: Numbers}, want: "!--task classes"},
 		{name: "steps across", text: "id,t0,t1,t2,t3\na,1,2,3,4\nb,5,6,,\n", want: "paths x1 | a 0[1] 1[2] 2[3] 3[4] | b 0[5] 1[6]"},
-		{name: "named label across", text: "p,q,c\n1,2,up\n4,3,no\n", o: Options{Label: "c"}, want: "labelled classes x1 | 0=up 0[1] 1[2] | 1=no 0[4] 1[3]"},
+		{name: "named label across", text: "p,q,c\n1,2,up\n4,3,no\n", o: Options{Kind: Labelled, Label: "c"}, want: "labelled classes x1 | 0=up 0[1] 1[2] | 1=no 0[4] 1[3]"},
 		{name: "years across", text: "Country,Code,2000,2001,2002\nPeru,PE,,2,3\nChad,TD,4,5,7\nMali,ML,,,\n", want: "series x1 | Peru 2001[2] 2002[3] | Chad 2000[4] 2001[5] 2002[7]"},
 		{name: "dates across", text: "Place,Lat,1/22/20,1/23/20,1/24/20\nA,1.5,1,2,4\n", want: "series x1 | A 2020-01-22[1] 2020-01-23[2] 2020-01-24[4]"},
 		{name: "a row a year", text: "Year,Q1,Q2,Q3,Q4,Sum\n2000,1,2,3,4,10\n2001,5,6,,,\n", want: "series value | 0 2000-01[1] 2000-04[2] 2000-07[3] 2000-10[4] 2001-01[5] 2001-04[6]"},
