@@ -133,6 +133,9 @@ func findSchedule(d *Dataset, step Span, place func(float64) float64) *schedule 
 	}
 	nights := make([]bool, s.perDay)
 	closeUnseen(nights, inDay, longest)
+	if d.Clock.UTC && slices.Contains(nights, true) {
+		s.keepLatestHours(nights, longest)
+	}
 	closed := slices.Repeat(nights, 7)
 	dense := closeUnseen(closed, inWeek, longest)
 	// A weekend is so common that one is proof enough.
@@ -150,6 +153,33 @@ func findSchedule(d *Dataset, step Span, place func(float64) float64) *schedule 
 		return nil
 	}
 	return s
+}
+
+// keepLatestHours closes the times of day that were open only before the clocks changed. In UTC,
+// summer time widens each of a day's one or two sessions by an hour that no single day fills.
+func (s *schedule) keepLatestHours(nights []bool, slots []int) {
+	filled, fullest := map[int]int{}, 0
+	for _, slot := range slots {
+		n, _ := floorDiv(slot, s.perDay)
+		filled[n]++
+		fullest = max(fullest, filled[n])
+	}
+	latest, spare := slices.Repeat([]bool{true}, s.perDay), -fullest
+	for _, shut := range nights {
+		if !shut {
+			spare++
+		}
+	}
+	if extra := float64(spare) * s.step; extra != hour && extra != 2*hour {
+		return
+	}
+	for _, slot := range slices.Backward(slots) {
+		if _, at := floorDiv(slot, s.perDay); latest[at] && fullest > 0 {
+			latest[at] = false
+			fullest--
+		}
+	}
+	copy(nights, latest)
 }
 
 // passes counts how often a record's slots go past a place in a cycle.

@@ -89,6 +89,21 @@ func TestClosedTimes(t *testing.T) {
 	}
 }
 
+func TestOpenHoursFollowSummerTime(t *testing.T) {
+	for zones, next := range map[[2]string]string{{"-05:00", "-04:00"}: "2024-01-29T13:00:00Z", {"-04:00", "-05:00"}: "2024-01-29T14:00:00Z"} {
+		text := "time,v\n"
+		for i := range 28 * 24 {
+			if at := float64(monday + i*hour); !weekend(at) && i%24 >= 9 && i%24 < 17 {
+				text += date(at).Format("2006-01-02T15:04:05") + zones[i/(21*24)] + ",1\n"
+			}
+		}
+		d := regular(t, mustRead(t, text, Options{}), "")
+		if got := d.Clock.Format(d.Clock.After(d.Records[0].Time(d.Rows(0)-1), 1)); got != next || d.Rows(0) != 160 || d.Clock.Period() != 8 {
+			t.Errorf("%v: %d rows, period %d, then %s", zones, d.Rows(0), d.Clock.Period(), got)
+		}
+	}
+}
+
 // sensors writes two quantities in long form, with the stamps that next gives.
 func sensors(column string, rows int, next func(kind, i int, last float64) float64) string {
 	var lines []string
