@@ -102,6 +102,9 @@ func findSchedule(d *Dataset, step Span, place func(float64) float64) *schedule 
 	if step.unit != inSeconds || step.size < 1 || !whole(day/step.size) || d.Rows(0) == 0 {
 		return nil
 	}
+	if given := d.Clock.open; given != nil && given.step == step.size && given.fits(d, place) {
+		return given
+	}
 	s := &schedule{step: step.size, origin: firstMonday, perDay: int(day / step.size)}
 	if s.perDay > 1 { // Stamps lie in the middle of their slots, where jitter does not move them out.
 		s.origin += math.Mod(timeOfDay(place(d.Records[0].Time(0))), s.step) - s.step/2

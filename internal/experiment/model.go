@@ -62,7 +62,7 @@ func (r *run) refit(result *Result) (*Model, error) {
 		model.Reading[key] = settings.Find(key).Text(&result.Used)
 	}
 	if c.shape.Kind == datasets.Series {
-		model.Step = c.source.Clock.Step().String()
+		model.Step, model.Open = c.source.Clock.Step().String(), c.source.Clock.OpenTimes()
 	}
 	for i, held := range result.ensemble.members {
 		m, err := r.member(o, held.used)
@@ -149,6 +149,9 @@ func (e *Engine) Predict(ctx context.Context, model *Model, q Request) (*Forecas
 		}
 		if err != nil {
 			return nil, err
+		}
+		if model.Open != nil {
+			data = loaded{data.WithOpenTimes(*model.Open), stageKey("open", data.key, fmt.Sprint(*model.Open))}
 		}
 		y, err := r.partners(model, data, &s)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 
+	"siglab/datasets"
 	"siglab/internal/experiment/settings"
 	"siglab/sigcore/dense"
 	"siglab/sigcore/design"
@@ -29,9 +30,10 @@ const (
 type Model struct {
 	// Reading has the kind of the data, and how its file was read.
 	Reading settings.Choices `json:"reading"`
-	// Step is the step of a series.
-	Step  string `json:"step,omitempty"`
-	Shape shape  `json:"shape"`
+	// Step is the step of a series, and Open its days and hours where it has closed ones.
+	Step  string              `json:"step,omitempty"`
+	Open  *datasets.OpenTimes `json:"open,omitempty"`
+	Shape shape               `json:"shape"`
 	// PairedY is true where Y came from a file of its own.
 	PairedY bool           `json:"paired_y,omitempty"`
 	Task    Task           `json:"task"`

@@ -243,3 +243,24 @@ func TestAnExpressionPicksItsTargets(t *testing.T) {
 		}
 	}
 }
+
+func TestAModelRemembersTheClosedDays(t *testing.T) {
+	values, e := wave(1, 300), NewEngine(nil)
+	// Six rows a week, from Monday 1 January 2024 on.
+	days := func(n int) string {
+		return csvFile(t, "date,sales", n, func(i int) string {
+			return fmt.Sprint(time.Date(2024, 1, 1+i+i/6, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), ",", values[i])
+		})
+	}
+	model, err := e.Model(t.Context(), fitOn(t, e, days(300), "past=6", "horizon=1"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	forecast, err := e.Predict(t.Context(), model, Request{Data: days(6)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if date := forecast.Clock.Format(float64(allValues(forecast.Predictions)[0].Time)); date != "2024-01-08" {
+		t.Errorf("after Saturday 6 January comes %s", date)
+	}
+}

@@ -110,15 +110,10 @@ func (s shown) stretchFigures() []figure.Figure {
 }
 
 // broken puts a gap in a stretch wherever windows were left out, so that no line bridges them.
-// Trading days may skip a week of holidays.
 func (s shown) broken(t experiment.Trace) experiment.Trace {
-	steps := 2
-	if s.Data.Clock.Weekdays {
-		steps = 7
-	}
 	var gaps []int
 	for i := 1; i < len(t.Times); i++ {
-		if t.Times[i] >= s.Data.Clock.After(t.Times[i-1], steps) {
+		if !s.Data.Clock.Adjacent(t.Times[i-1], t.Times[i]) {
 			gaps = append(gaps, i)
 		}
 	}
