@@ -119,7 +119,7 @@ func (a *arena) winner() blend {
 	switch {
 	case z <= 1:
 		return alone(a.start)
-	case series && own >= 0.05:
+	case series && own >= 0.1:
 		return a.blend.with(a.start, own, a.sample)
 	case a.evidence(a.ranked[0]) <= 1:
 		return alone(a.ranked[0])
