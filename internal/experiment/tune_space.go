@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"siglab/datasets"
 	"siglab/internal/experiment/settings"
 )
@@ -60,7 +63,10 @@ func newSpace(u *setup, c *cases) space {
 		lags += " " + strconv.Itoa(count)
 	}
 	add(settings.M, true, "1 2 3 4 5 6 7 8")
-	add(settings.XDepth, false, "m inf")
+	// Another depth on the past would override a given m.
+	if !u.request.Choices.Fixes(settings.M) {
+		add(settings.XDepth, false, "m inf")
+	}
 	add(settings.Windows, true, windows)
 	add(settings.Lags, false, lags+" all")
 	add(settings.Augment, false, "none time basepoint time,basepoint time,diff time,basepoint,diff time,basepoint,lead-lag")
@@ -68,8 +74,14 @@ func newSpace(u *setup, c *cases) space {
 	add(settings.Norm, false, "none robust level")
 	add(settings.NormC, true, "1.5 4 16 100")
 	add(settings.LevelWeights, true, "0.25 0.5 none 2 4 factorial")
-	add(settings.AnchorKey, false, "none last mean")
-	add(settings.KeepAnchor, false, "off on")
+	// A series that wanders will reach levels that no fold has, where a model of the level fails.
+	// An expression may need the level all the same.
+	if c.shape.Kind == datasets.Series && u.used.F == "" && u.used.Anchor != settings.NoAnchor && c.wander() > 0.5 {
+		add(settings.AnchorKey, false, "last mean")
+	} else {
+		add(settings.AnchorKey, false, "none last mean")
+		add(settings.KeepAnchor, false, "off on")
+	}
 	add(settings.LiftKey, false, "none rbf patterns")
 	add(settings.Delays, true, "0 1 2 3 5 8 12")
 	add(settings.DelayStep, true, upTo(longest/4, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128))
@@ -108,6 +120,33 @@ func pastsAround(own, period int) (pasts []int) {
 	return pasts
 }
 
+// wander is the share of the variance of a series' level that lies between its fifths, as a mean
+// over the series and targets. It is about 0.8 for a random walk, and near 0 where the level returns.
+func (c *cases) wander() float64 {
+	const parts = 5
+	rows := make([]int, len(c.tracks))
+	for i, x := range c.x {
+		rows[x.Path] = max(rows[x.Path], c.lastRow(i)+1)
+	}
+	var shares []float64
+	for i := range c.tracks {
+		t := &c.tracks[i]
+		for channel := 0; channel < t.y.Channels && rows[i]-t.yStart >= parts; channel++ {
+			values, means := make([]float64, rows[i]-t.yStart), make([]float64, parts)
+			for row := range values {
+				values[row] = t.y.Point(t.yStart + row)[channel]
+			}
+			for part := range means {
+				means[part] = stat.Mean(values[part*len(values)/parts:(part+1)*len(values)/parts], nil)
+			}
+			if total := stat.PopVariance(values, nil); total > 0 {
+				shares = append(shares, stat.PopVariance(means, nil)/total)
+			}
+		}
+	}
+	return floats.Sum(shares) / float64(max(1, len(shares)))
+}
+
 // positive reports whether every value that the cases reach lies well above zero. One that comes
 // near zero in training may well reach it later, where it has no logarithm.
 func (c *cases) positive() bool {
@@ -135,12 +174,12 @@ func (c *cases) positive() bool {
 	return true
 }
 
-// tidy drops the genes that are fixed, that have no effect, or that equal the request's own.
+// tidy drops the genes that are fixed or not on offer, that have no effect, or that equal the request's own.
 // An automatic depth follows the other settings, so one that is named stays named.
 func (sp space) tidy(g genes) genes {
 	tidied := settings.Choices{}
 	for _, d := range sp.dimensions {
-		if value, has := g[d.key]; has && (value != sp.own[d.key] || d.key == settings.M) {
+		if value, has := g[d.key]; has && (d.ordered || slices.Contains(d.values, value)) && (value != sp.own[d.key] || d.key == settings.M) {
 			tidied[d.key] = value
 		}
 	}

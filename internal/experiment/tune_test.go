@@ -104,10 +104,24 @@ func TestTuningKeepsWhatIsFixedForEveryTask(t *testing.T) {
 		}
 		for _, trial := range tuning.Trials {
 			for key := range trial.Changes {
-				if request(t, fields[0], fields[1:]...).Choices.Fixes(key) {
+				if request(t, fields[0], fields[1:]...).Choices.Fixes(key) || (key == settings.XDepth && strings.Contains(words, " m=")) {
 					t.Errorf("%s: trial %d changes %s", words, trial.Number, key)
 				}
 			}
+		}
+	}
+}
+
+func TestTuningKeepsTheLevelOutWhereItWanders(t *testing.T) {
+	for _, trend := range []float64{0, 0.2} {
+		values := wave(1, 120)
+		file := csvFile(t, "t,y", len(values), func(i int) string { return fmt.Sprint(i, ",", values[i]+trend*float64(i)) })
+		_, tuning := tuned(t, 8, file, "past=6", "horizon=2")
+		sees := slices.ContainsFunc(tuning.Trials, func(trial Trial) bool {
+			return trial.Changes[settings.AnchorKey] == "none" || trial.Changes[settings.KeepAnchor] == "on"
+		})
+		if sees != (trend == 0) {
+			t.Errorf("with a trend of %g, the trials are %v", trend, tuning.Trials)
 		}
 	}
 }
