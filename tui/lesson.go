@@ -20,8 +20,8 @@ import (
 type lesson struct {
 	lessons.Lesson
 	at int
-	// done says that the step's change has been made.
-	done bool
+	// fitted says that the step's first fit has come, and done that its change has been made.
+	fitted, done bool
 	// start is the step's request as it was set up.
 	start experiment.Request
 	// before is the request that the lesson interrupted, and undos how many there were to undo.
@@ -109,7 +109,7 @@ func (m *model) leaveLesson() {
 
 func (m *model) setUpStep(at int) {
 	l := m.lesson
-	l.at, l.done = at, false
+	l.at, l.fitted, l.done = at, false, false
 	step := l.step()
 	if request := step.Request; !step.Keep {
 		if l.before.Choices.Has(settings.Memory) {
@@ -126,9 +126,6 @@ func (m *model) setUpStep(at int) {
 		m.openStage(step.View)
 		m.sketch, m.animation.at, m.animation.playing = newSketchPad(step.Path), 0, false
 		m.past.restore()
-	}
-	if step.Goal.Fact == lessons.CaseFact && m.fit != nil {
-		m.Case = m.fit.median
 	}
 	if step.Select != "" {
 		m.selectRow(panelRow{Key: step.Select})
@@ -180,9 +177,18 @@ func (m *model) goalMet() bool {
 }
 
 func (m *model) followLesson() {
-	if m.lesson != nil && !m.lesson.done {
-		m.lesson.done = m.goalMet()
+	l := m.lesson
+	if l == nil || l.done || m.fit == nil || m.unsettled() {
+		return
 	}
+	switch step := l.step(); {
+	case l.fitted:
+	case step.Case > 0:
+		m.Case = clamp(step.Case-1, m.fit.Cases.Test)
+	case step.Goal.Fact == lessons.CaseFact:
+		m.Case = m.fit.median
+	}
+	l.fitted, l.done = true, m.goalMet()
 }
 
 // strayed reports whether the screen is not the one that the step's words are about.
@@ -208,6 +214,14 @@ func (m *model) lessonPanes(panes []pane) []pane {
 		return panes
 	}
 	return named
+}
+
+// lessonTrace is the close-up of a trace, in a step that zooms.
+func (m *model) lessonTrace(t experiment.Trace) experiment.Trace {
+	if m.lesson != nil && m.lesson.step().Zoom && len(t.Predicted) > 0 {
+		return closeUp(t)
+	}
+	return t
 }
 
 // lessonScores brings the figures that the step watches up under the model's.

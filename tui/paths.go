@@ -102,7 +102,7 @@ func (m *model) pathsPanes() []pane {
 		name: "case", title: dotted(trace.Name, m.caseTitle()), wide: true, rows: 12,
 		help: "One test case. The model sees the past, and predicts what follows. n and p go through the cases; b, m and w show the best, the median and the worst.",
 		chart: func(outcome) plot.Chart {
-			return m.paths.steady(caseChart(f.Result, trace, rivals, m.paths.wholePast), shown.ID+trace.Name)
+			return m.paths.steady(caseChart(f.Result, m.lessonTrace(trace), rivals, m.paths.wholePast), shown.ID+trace.Name)
 		},
 		formula: "The prediction estimates E[f(Y) | X]. The band is conformal: it is as wide as the misses on other cases, " +
 			"out of sample, say it must be. The truth is that conditional mean itself, where a simulator knows it.",

@@ -147,16 +147,15 @@ func (s *sketchPad) undo() {
 	}
 }
 
-// covered is the share of the path's length at each point.
-func (d drawing) covered() []float64 {
-	shares := make([]float64, len(d.points))
+// covered is the share of the path's length at each point, and that length.
+func (d drawing) covered() (shares []float64, length float64) {
+	shares = make([]float64, len(d.points))
 	for i := 1; i < len(shares); i++ {
 		shares[i] = shares[i-1] + math.Hypot(d.points[i][0]-d.points[i-1][0], d.points[i][1]-d.points[i-1][1])
 	}
-	for i := range shares {
-		shares[i] /= max(shares[len(shares)-1], 1e-300)
-	}
-	return shares
+	length = shares[len(shares)-1]
+	gonum.Scale(1/max(length, 1e-300), shares)
+	return shares, length
 }
 
 // The channels of a timed drawing.
@@ -174,7 +173,8 @@ type timedTerms []float64
 func (d drawing) timed(first, last int) timedTerms {
 	// Time bends within a straight line too, so each line is cut into pieces.
 	pieces := max(256/len(d.points), 1)
-	p, shares := path.Path{Channels: timedChannels}, d.covered()
+	shares, _ := d.covered()
+	p := path.Path{Channels: timedChannels}
 	for k := first * pieces; k <= last*pieces; k++ {
 		i, within := k/pieces, float64(k%pieces)/float64(pieces)
 		j := min(i+1, last)

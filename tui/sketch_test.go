@@ -74,7 +74,7 @@ func TestSketchingWithTheMouse(t *testing.T) {
 	if area := w.sketch.whole().area(); math.Abs(area-6) > 1e-9 || w.sketch.made != "closed" {
 		t.Fatalf("the area is %g:\n%s", area, w.screen())
 	}
-	w.shows("░░░░░░░░░░░")
+	w.shows("▒▒▒▒▒▒▒▒▒▒▒")
 	w.keys("r")
 	w.shows("×××××××××××")
 	w.keys("u", "-")

@@ -152,10 +152,11 @@ func (m *model) drawPad(c plot.Canvas) {
 	c.Curve(cells[:d.joint+1], themes.Predicted)
 	c.Curve(cells[d.joint:], roleOf(d.joint+1))
 
-	const arrows = 8
-	shares := d.covered()
+	// More arrows than one in two units would hide the line.
+	shares, length := d.covered()
+	arrows := min(int(length/2)+1, 12)
 	for k := range arrows {
-		share := math.Pow((float64(k)+0.5)/arrows, 1/d.pace.power())
+		share := math.Pow((float64(k)+0.5)/float64(arrows), 1/d.pace.power())
 		if i, _ := slices.BinarySearch(shares, share); i < len(shares) {
 			a, b, within := d.points[i-1], d.points[i], (share-shares[i-1])/(shares[i]-shares[i-1])
 			mark([2]float64{between(a[0], b[0], within), between(a[1], b[1], within)}, arrow(b[0]-a[0], b[1]-a[1]), roleOf(i))
@@ -169,7 +170,7 @@ func (m *model) drawPad(c plot.Canvas) {
 		glyph(positiveArea, themes.Good), muted(" area + "), glyph(negativeArea, themes.Bad), muted(" area −")}.draw(key)
 }
 
-const positiveArea, negativeArea = '░', '×'
+const positiveArea, negativeArea = '▒', '×'
 
 func (d drawing) shade(c plot.Canvas, scale padScale) {
 	xs := make([]float64, c.W)

@@ -38,6 +38,9 @@ type Step struct {
 	// Panes, where given, are all that is shown of the view. Watch lists the figures that come first under Held out.
 	Panes, Watch []string
 	Select       settings.Key
+	// Case is the test case to show, from 1, or 0. Zoom draws only its prediction and what that should close on.
+	Case int
+	Zoom bool
 	// Path is what the sketch pad starts with.
 	Path [][2]float64
 

@@ -62,6 +62,7 @@ func TestErrorsNameTheirLine(t *testing.T) {
 		{"set m 2", "set mm 2", `line 7: there is no setting "mm"`},
 		{"set m 2", "set memory 900GB", "line 7: a lesson leaves memory"},
 		{"set m 2", "view plots", `line 7: "plots" is not one of: paths`},
+		{"set m 2", "case 0", `line 7: "0" is no test case`},
 		{"set m 2", "select all", `line 7: there is no setting "all"`},
 		{"set m 2", "path 0,0 9,0", `line 7: "9,0" is no point`},
 		{"set m 2", "path NaN,0", `line 7: "NaN,0" is no point`},

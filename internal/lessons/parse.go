@@ -101,7 +101,7 @@ type parser struct {
 }
 
 func (p *parser) take(s statement) (err error) {
-	switch bare := s.word == "step" || s.word == "keep"; {
+	switch bare := s.word == "step" || s.word == "keep" || s.word == "zoom"; {
 	case !utf8.ValidString(s.word + " " + s.rest):
 		return errors.New("this is not UTF-8 text; save the file as UTF-8")
 	case bare && s.rest != "":
@@ -130,6 +130,12 @@ func (p *parser) take(s statement) (err error) {
 		step.Request.Choices, err = p.with(step.Request.Choices, key, value)
 	case "keep":
 		step.Keep = true
+	case "zoom":
+		step.Zoom = true
+	case "case":
+		if step.Case, err = strconv.Atoi(s.rest); err != nil || step.Case < 1 {
+			err = fmt.Errorf("%.40q is no test case; want its number, from 1", s.rest)
+		}
 	case "view":
 		step.View, err = View(s.rest), oneOf(s.rest, valuesOf(ViewFact))
 	case "panes":
@@ -161,7 +167,7 @@ func (p *parser) take(s statement) (err error) {
 		c, err = parseCheck(s.line, s.rest)
 		*checks = append(*checks, c)
 	default:
-		err = fmt.Errorf("%.40q starts no line of a step; want data, set, keep, view, panes, watch, select, path, say, ask, until, keys, then or check", s.word)
+		err = fmt.Errorf("%.40q starts no line of a step; want data, set, keep, view, panes, case, zoom, watch, select, path, say, ask, until, keys, then or check", s.word)
 	}
 	return err
 }
