@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,11 +14,10 @@ import (
 	"siglab/themes"
 )
 
-// bench is a model with its real worker and engine, and no terminal.
+// bench is a rehearsal that a test drives.
 type bench struct {
-	*model
-	t     testing.TB
-	inbox chan tea.Msg
+	*rehearsal
+	t testing.TB
 }
 
 // openBench starts on "DATA key=value ...", and waits for the fit.
@@ -35,25 +33,9 @@ func openBench(t testing.TB, words string, width, height int) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	t.Cleanup(cancel)
-	w := &bench{t: t, inbox: make(chan tea.Msg)}
-	w.model = newModel(Options{Engine: experiment.NewEngine(nil), Request: request, Theme: theme}, themes.Many, startWorker(ctx, func(msg tea.Msg) {
-		select {
-		case w.inbox <- msg:
-		case <-ctx.Done():
-		}
-	}))
-	w.Init()
-	w.resize(width, height)
+	w := &bench{newRehearsal(t.Context(), Options{Engine: experiment.NewEngine(nil), Request: request, Theme: theme}, width, height), t}
 	w.settle()
 	return w
-}
-
-// send has no timers to bring a frame that was put off, so it lets none be.
-func (w *bench) send(msg tea.Msg) {
-	w.pace = pacer{}
-	w.Update(msg)
 }
 
 func (w *bench) resize(width, height int) { w.send(tea.WindowSizeMsg{Width: width, Height: height}) }

@@ -31,6 +31,7 @@ type statement struct {
 }
 
 func statements(text string) (all []statement) {
+	var rests [][]string
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
@@ -38,11 +39,13 @@ func statements(text string) (all []statement) {
 		switch {
 		case len(words) == 0 || line[0] == '#':
 		case (line[0] == ' ' || line[0] == '\t') && len(all) > 0:
-			last := &all[len(all)-1]
-			last.rest = strings.TrimSpace(last.rest + " " + strings.Join(words, " "))
+			rests[len(all)-1] = append(rests[len(all)-1], words...)
 		default:
-			all = append(all, statement{number, words[0], strings.Join(words[1:], " ")})
+			all, rests = append(all, statement{line: number, word: words[0]}), append(rests, words[1:])
 		}
+	}
+	for i, rest := range rests {
+		all[i].rest = strings.Join(rest, " ")
 	}
 	return all
 }
