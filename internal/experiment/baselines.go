@@ -72,7 +72,7 @@ func (o *outputs) trainingMeans() dense.Matrix {
 	c, k := o.cases, o.width()
 	means, counts := dense.New(c.groups(), k), make([]float64, c.groups())
 	for group := range counts {
-		copy(means.Row(group), slices.Repeat(o.units[min(group, len(o.units)-1)].Mean, o.steps))
+		copy(means.Row(group), slices.Repeat(o.units()[min(group, len(o.units())-1)].Mean, o.steps))
 	}
 	for i := 0; i < c.train && (o.task != PathTask || c.shape.Kind != datasets.Series); i++ {
 		group := c.group(c.x[i].Path)

@@ -38,6 +38,8 @@ type track struct {
 	yRow     int
 	// xStart and yStart are the first points at which every channel has been observed.
 	xStart, yStart int
+	// gappy is true where a path lacks a value of its future.
+	gappy bool
 
 	// scaleRows is how many rows of the track twin set the scale of a series.
 	twin, scaleRows int

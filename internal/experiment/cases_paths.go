@@ -134,7 +134,7 @@ func (c *cases) fillPath(t *track, set channelSet, partners map[string]int, use 
 		return short
 	}
 	t.y, t.observed, t.yStart = extractPath(t.yRecord, width, set.targets, t.yRow, min(rows, end))
-	if t.yStart > 0 && use != toPredict {
+	if t.gappy = hasMissing(t.observed[min(len(t.observed), sh.firstStep()*t.y.Channels):]); t.yStart > 0 && use != toPredict {
 		return noOutput
 	}
 	return sound
@@ -199,7 +199,7 @@ func (c *cases) addPaths(parts [3][]int, s *settings.Settings, use purpose) {
 	for part, records := range parts {
 		for _, record := range records {
 			for i := record * perRecord; i < (record+1)*perRecord; i++ {
-				if t := &c.tracks[i]; part < 2 && hasMissing(t.observed[c.shape.firstStep()*t.y.Channels:]) {
+				if part < 2 && c.tracks[i].gappy {
 					incomplete++
 				} else if part > 0 || use != toScore || len(c.x) != s.MaxTrain {
 					c.addPath(i)

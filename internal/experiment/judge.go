@@ -111,7 +111,7 @@ func (c *cases) slots(lo, hi int) []int {
 
 // unitOf is the one training spread of a group's outputs, or 0 where its channels have several.
 func (o *outputs) unitOf(group int) float64 {
-	if spread := o.units[min(group, len(o.units)-1)].Spread; len(spread) == 1 {
+	if spread := o.units()[min(group, len(o.units())-1)].Spread; len(spread) == 1 {
 		return spread[0]
 	}
 	return 0

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"siglab/datasets"
 	"siglab/internal/experiment/functional"
@@ -28,7 +29,8 @@ type outputs struct {
 	values dense.Matrix
 	f      *functional.Functional
 	// units has the moments of each group's training rows, or else one entry for all.
-	units []moments
+	// It takes a pass over the data, and a path needs it only to be scored.
+	units func() []moments
 }
 
 func (o *outputs) Bytes() int64 { return o.values.Bytes() }
@@ -46,15 +48,16 @@ func (o *outputs) realised(i int) []float64 {
 
 // unit is the moments that standardise case i's outputs, one entry a channel.
 func (o *outputs) unit(i int) moments {
-	if len(o.units) == 1 {
-		return o.units[0]
+	units := o.units()
+	if len(units) == 1 {
+		return units[0]
 	}
-	return o.units[o.cases.group(o.cases.x[i].Path)]
+	return units[o.cases.group(o.cases.x[i].Path)]
 }
 
 // oneUnit reports whether all outputs are in the same unit.
 func (o *outputs) oneUnit() bool {
-	return o.task == ClassTask || (len(o.units) == 1 && o.channels == 1)
+	return o.task == ClassTask || (len(o.units()) == 1 && o.channels == 1)
 }
 
 // outputs reads or evaluates Z. Classes are those of the training cases, unless they are given.
@@ -79,19 +82,24 @@ func (r *run) outputs(c *cases, expression string, classes []string) (*outputs, 
 		default:
 			o.readPaths()
 		}
-		switch o.task {
-		case NumberTask:
-			o.measureNumbers()
-		case EventTask, ClassTask:
-			o.units = []moments{{Mean: make([]float64, o.channels), Spread: slices.Repeat([]float64{1}, o.channels)}}
-		}
+		o.units = sync.OnceValue(o.measure)
 		return o, err
 	})
 }
 
+func (o *outputs) measure() []moments {
+	switch o.task {
+	case PathTask:
+		return o.measurePaths()
+	case NumberTask:
+		return o.measureNumbers()
+	}
+	return []moments{{Mean: make([]float64, o.channels), Spread: slices.Repeat([]float64{1}, o.channels)}}
+}
+
 // measureNumbers takes the moments of each group's training outputs. Where those show no spread,
 // all groups together stand in.
-func (o *outputs) measureNumbers() {
+func (o *outputs) measureNumbers() (units []moments) {
 	c := o.cases
 	train, byGroup := o.values.Data[:min(c.train, len(o.values.Data))], make([][]float64, c.groups())
 	for i, value := range train {
@@ -107,8 +115,9 @@ func (o *outputs) measureNumbers() {
 		} else if unit.Constant != nil {
 			unit.Spread = all.Spread
 		}
-		o.units = append(o.units, unit)
+		units = append(units, unit)
 	}
+	return units
 }
 
 func (o *outputs) readPaths() {
@@ -125,16 +134,20 @@ func (o *outputs) readPaths() {
 		})
 		o.values = values
 	}
-	// A path's training rows are its past and its future; those of a series reach to the cut.
+}
+
+// measurePaths takes a path's past and future as its training rows; those of a series reach to the cut.
+func (o *outputs) measurePaths() (units []moments) {
+	c := o.cases
 	paths, spans := make([]path.Path, len(c.tracks)), c.y
 	for i := range c.tracks {
 		paths[i] = path.Path{Values: c.tracks[i].observed, Channels: o.channels}
 	}
 	if c.shape.Kind == datasets.Series || !c.shape.Follows {
 		for group := range c.groups() {
-			o.units = append(o.units, batchMoments(c.trainingRows(paths, spans, group)))
+			units = append(units, batchMoments(c.trainingRows(paths, spans, group)))
 		}
-		return
+		return units
 	}
 	spans = slices.Clone(spans[:max(1, c.train)])
 	for i := range spans {
@@ -147,8 +160,9 @@ func (o *outputs) readPaths() {
 		for _, column := range set.targets {
 			unit.Mean, unit.Spread = append(unit.Mean, all.Mean[column]), append(unit.Spread, all.Spread[column])
 		}
-		o.units = append(o.units, unit)
+		units = append(units, unit)
 	}
+	return units
 }
 
 // mostClasses bounds the outputs of a classification. More are almost surely numbers.

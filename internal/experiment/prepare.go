@@ -87,34 +87,40 @@ func (r *run) scale(c *cases, s *settings.Settings, given *scaling) (*prepared, 
 	})
 }
 
-// takeValues makes the batches, of the rows that the cases reach and no others.
+// takeValues makes the batches, and transforms them.
 func (p *prepared) takeValues() error {
 	c := p.cases
 	p.x = path.Batch{Paths: make([]path.Path, len(c.tracks)), Spans: c.x, Channels: c.track(0).x.Channels}
 	p.y = path.Batch{Paths: make([]path.Path, len(c.tracks)), Spans: c.y, Channels: c.shape.targetWidth()}
-	for side, batch := range []*path.Batch{&p.x, &p.y} {
-		reach := make([]int32, len(c.tracks))
-		for _, span := range batch.Spans {
-			reach[span.Path] = max(reach[span.Path], span.First+span.Len)
+	inChunks(len(c.tracks), func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			p.x.Paths[i], p.y.Paths[i] = c.tracks[i].x, c.tracks[i].y
 		}
-		for i := range c.tracks {
-			t := &c.tracks[i]
-			whole, names := t.x, c.shape.Inputs
-			if side == 1 {
-				whole, names = t.y, c.shape.Targets
+	})
+	if !p.log {
+		return nil
+	}
+	if err := p.takeLogarithms(p.x, c.shape.Inputs); err != nil {
+		return err
+	}
+	return p.takeLogarithms(p.y, c.shape.Targets)
+}
+
+// takeLogarithms changes the rows that the cases reach or that set a scale, and no others.
+func (p *prepared) takeLogarithms(batch path.Batch, names []string) error {
+	reach := make([]int, len(batch.Paths))
+	for _, span := range batch.Spans {
+		reach[span.Path] = max(reach[span.Path], int(span.First+span.Len))
+	}
+	for i, whole := range batch.Paths {
+		t := &p.cases.tracks[i]
+		batch.Paths[i].Values = slices.Clone(whole.Values)
+		p.copied += len(whole.Values)
+		for at, value := range whole.Values[:min(len(whole.Values), max(reach[i], t.scaleRows)*whole.Channels)] {
+			if value <= 0 {
+				return settings.Usagef("--transform log needs positive values, and %s has %g; use --transform none", names[t.target+at%whole.Channels], value)
 			}
-			if batch.Paths[i] = whole; !p.log {
-				continue
-			}
-			// The rows that set a scale count too, even where no window ends in them.
-			batch.Paths[i].Values = slices.Clone(whole.Values)
-			p.copied += len(whole.Values)
-			for at, value := range whole.Values[:min(len(whole.Values), max(int(reach[i]), t.scaleRows)*whole.Channels)] {
-				if value <= 0 {
-					return settings.Usagef("--transform log needs positive values, and %s has %g; use --transform none", names[t.target+at%whole.Channels], value)
-				}
-				batch.Paths[i].Values[at] = math.Log(value)
-			}
+			batch.Paths[i].Values[at] = math.Log(value)
 		}
 	}
 	return nil

@@ -88,13 +88,13 @@ func (r *run) targets(p *prepared, o *outputs, s *settings.Settings, given *outp
 		case given != nil:
 			t.outputScale = *given
 		case s.Scale == settings.Raw:
-		case o.task == NumberTask && len(o.units) > 1:
+		case o.task == NumberTask && len(o.units()) > 1:
 			t.Gain, t.Levels = s.Scale, map[string]moments{}
-			for group, unit := range o.units {
+			for group, unit := range o.units() {
 				t.Levels[c.levelName(group)] = unit
 			}
 		case o.task == NumberTask:
-			t.Mean, t.Gain = o.units[0].Mean, s.Scale/o.units[0].Spread[0]
+			t.Mean, t.Gain = o.units()[0].Mean, s.Scale/o.units()[0].Spread[0]
 		default:
 			centre = true
 		}
