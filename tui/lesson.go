@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,17 +30,10 @@ type lesson struct {
 
 func (l *lesson) step() *lessons.Step { return &l.Steps[l.at] }
 
-type lessonKey struct{}
-
-// Learn is Run, starting on a lesson or, with nil, on the list of them.
-func Learn(ctx context.Context, o Options, first *lessons.Lesson) error {
-	return Run(context.WithValue(ctx, lessonKey{}, first), o)
-}
-
-func (m *model) startLearning(ctx context.Context) {
-	if first, learning := ctx.Value(lessonKey{}).(*lessons.Lesson); first != nil {
-		m.startLesson(*first)
-	} else if learning {
+func (m *model) startLearning(o Options) {
+	if o.Lesson != nil {
+		m.startLesson(*o.Lesson)
+	} else if o.ListLessons {
 		m.openLessons()
 	}
 }

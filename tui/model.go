@@ -88,7 +88,7 @@ func newModel(o Options, depth themes.Depth, w *worker) *model {
 		theme: o.Theme, depth: depth, styles: o.Theme.Styles(themes.Unknown, depth), glyphs: o.Glyphs,
 	}
 	m.ask(o.Request)
-	m.startLearning(w.ctx)
+	m.startLearning(o)
 	m.startKeeping(o)
 	return m
 }

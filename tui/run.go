@@ -18,6 +18,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"siglab/internal/experiment"
+	"siglab/internal/lessons"
 	"siglab/internal/session"
 	"siglab/themes"
 )
@@ -38,6 +39,9 @@ type Options struct {
 	// Resumed, where given, is the session to go on with, and Notes are shown at the start.
 	Resumed *Resumed
 	Notes   []string
+	// Lesson, where given, is started at once. Otherwise ListLessons offers them all.
+	Lesson      *lessons.Lesson
+	ListLessons bool
 }
 
 // framesPerSecond is the most that Bubble Tea allows. A frame is sent only when something changed.

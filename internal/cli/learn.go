@@ -55,10 +55,11 @@ func (a *app) learn() *cobra.Command {
 		case !onTerminal:
 			return settings.Usagef("a lesson needs a terminal, and standard output is none; --check plays it without one")
 		case len(args) == 0:
-			return tui.Learn(command.Context(), o, nil)
+			o.ListLessons = true
+		default:
+			o.Request, o.Lesson = chosen[0].Steps[0].Request, &chosen[0]
 		}
-		o.Request = chosen[0].Steps[0].Request
-		return tui.Learn(command.Context(), o, &chosen[0])
+		return tui.Run(command.Context(), o)
 	}
 	return command
 }

@@ -16,7 +16,7 @@ func (result *Result) advice() string {
 	dimension, cases := float64(d.EffectiveDimension), float64(result.Cases.Train)
 	misfit := 0.0
 	if m.outer != nil {
-		misfit = float64(result.Bounds.Terms[0].Estimated) * math.Sqrt(float64(m.targets.rows.Width)) / m.outer.targets.norm
+		misfit = float64(result.Bounds.Terms[0].Estimated) * math.Sqrt(float64(m.targets.rows.Width)) / m.outer.targets.norm()
 	}
 	best, compared := result.BestBaseline()
 	behind := compared && best.Verdict == BaselineAhead

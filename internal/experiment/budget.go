@@ -74,9 +74,9 @@ func (m *member) penalty() float64 {
 
 func directBudget(result *Result, actual actualErrors) {
 	m, b, s, n := result.lead(), &result.Bounds, &result.Used, result.Cases.Train
-	rate := bounds.Guaranteed(m.design.Limit(), m.targets.norm, m.penalty())
+	rate := bounds.Guaranteed(m.design.Limit(), m.targets.norm(), m.penalty())
 	b.Estimation = Figure(rate.At(n, s.Delta))
-	b.EstimationPrinted = Figure(bounds.Printed(m.design.Limit(), m.targets.norm, m.penalty()).At(n, s.Delta))
+	b.EstimationPrinted = Figure(bounds.Printed(m.design.Limit(), m.targets.norm(), m.penalty()).At(n, s.Delta))
 	approximation := newTerm("Rᴵ", "R1", "approximation", "What these features and this λ₂ would miss even with endless data. It depends on the unknown law.",
 		"‖E[Z | X] − g_λ‖, which falls to 0 with λ at depth inf (Corollary 5.8).")
 	estimation := newTerm("Rᴵᴵ", "R2", "estimation", "How far this fit lies from the one that endless data would give.",
@@ -97,7 +97,7 @@ func (r *run) twoStageBudget(result *Result, actual actualErrors) error {
 	m, b, s := result.lead(), &result.Bounds, &result.Used
 	outer, fitted := m.outer, m.outer.readout
 	k, n, cY := float64(m.targets.rows.Width), outer.targets.prepared.cases.train, outer.limit()
-	outerRate := bounds.Guaranteed(cY, outer.targets.largest, fitted.Filter.Lambda)
+	outerRate := bounds.Guaranteed(cY, outer.targets.largest(), fitted.Filter.Lambda)
 	innerRate := bounds.Guaranteed(m.design.Limit(), math.Sqrt(cY), m.penalty())
 	b.Outer = Figure(outerRate.At(n, s.Delta))
 	b.OuterPrinted = Figure(bounds.Printed(cY, math.Sqrt(cY), fitted.Filter.Lambda).At(n, s.Delta))

@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"siglab/internal/experiment/settings"
 	"siglab/sigcore/dense"
@@ -42,12 +45,17 @@ type targets struct {
 	levels []moments
 	// rows has the scored cases.
 	rows regress.Rows
-	// norm is ‖Z‖, the root mean square of the training outputs' norm, and largest the same for
-	// the largest single output.
-	norm, largest float64
+	// squares has each output's mean square over the training cases. Only the bounds need it.
+	squares func() []float64
 }
 
 func (t *targets) Bytes() int64 { return t.rows.Bytes() }
+
+// norm is ‖Z‖, the root mean square of the training outputs' norm.
+func (t *targets) norm() float64 { return math.Sqrt(floats.Sum(t.squares())) }
+
+// largest is norm for the largest single output.
+func (t *targets) largest() float64 { return math.Sqrt(floats.Max(t.squares())) }
 
 // heldOutputs is the most bytes of outputs that are kept. They are cheap to compute again.
 const heldOutputs = 32e6
@@ -102,13 +110,14 @@ func (r *run) targets(p *prepared, o *outputs, s *settings.Settings, given *outp
 		if t.levels, err = t.levelsOf(c); err != nil {
 			return nil, err
 		}
-		means := sums()
-		for j, square := range means[k:] {
-			// Prepared outputs are of order 1, so nothing cancels here.
-			if centre {
-				t.Mean[j], square = means[j], max(0, square-means[j]*means[j])
+		t.squares = sync.OnceValue(func() []float64 { return sums()[k:] })
+		if centre {
+			means := sums()
+			for j, mean := range means[:k] {
+				// Prepared outputs are of order 1, so nothing cancels here.
+				t.Mean[j], means[k+j] = mean, max(0, means[k+j]-mean*mean)
 			}
-			t.norm, t.largest = math.Hypot(t.norm, math.Sqrt(square)), max(t.largest, math.Sqrt(square))
+			t.squares = func() []float64 { return means[k:] }
 		}
 		t.rows, err = regress.Replayed(c.scored, k, func(_ context.Context, lo, hi int, dst dense.Matrix) error {
 			for i := lo; i < hi; i++ {
