@@ -9,7 +9,7 @@ import (
 	"siglab/sigcore/regress"
 )
 
-// advice names the likeliest limit of a fit, and what to try.
+// advice names the likeliest limit of a fit, and what to try, within a line of an 80-column screen.
 func (result *Result) advice() string {
 	m, d := result.lead(), result.Diagnostics
 	s, grid, ridge := &m.used, regress.LambdaGrid(), m.filter.Kind == regress.Ridge
@@ -29,19 +29,19 @@ func (result *Result) advice() string {
 	case ridge && dimension < 1.5 && result.Asked.Lambda2 != settings.Auto:
 		return "λ₂ is so large that the fit is nearly constant. Lower it, or set it to auto."
 	case ridge && s.Lambda2 >= grid[len(grid)-1]:
-		return "λ₂ is at the top of its range: these features say nothing of the answer. Try other inputs, or another past."
+		return "λ₂ is at the top of its range: nothing was learnt. Try other inputs."
 	case dimension > cases/2:
-		return fmt.Sprintf("Too few cases: the fit spends %.0f degrees of freedom on %.0f. Add data, raise λ₂, or lower m.", dimension, cases)
+		return fmt.Sprintf("Too few cases: %.0f degrees of freedom on %.0f. Add data, or raise λ₂.", dimension, cases)
 	case s.NormX == path.Robust && d.Squashed > 0.5 && s.Lags == 0:
-		return fmt.Sprintf("%.0f%% of the paths are squashed, which blurs their size. Lower the scale, or raise C.", 100*d.Squashed)
+		return fmt.Sprintf("%.0f%% of the paths are squashed in size. Lower the scale, or raise C.", 100*d.Squashed)
 	case behind:
 		return fmt.Sprintf("The %s baseline is ahead. Try more lags or another anchor, or tune.", best.Kind)
 	case ridge && s.Lambda2 <= grid[0]:
-		return "λ₂ is at the foot of its range: the data could carry more detail. Raise m or the scale."
+		return "λ₂ is at the foot of its range: the data could carry more. Raise m."
 	case compared && best.Verdict == WithinNoise && math.Abs(float64(best.Lead)) > WideLead:
-		return fmt.Sprintf("The test cases are too few to trust the gap to the %s baseline. Add data, or shorten the horizon.", best.Kind)
+		return fmt.Sprintf("Too few test cases to trust the gap to the %s baseline. Add data.", best.Kind)
 	case compared && best.Verdict == WithinNoise:
-		return fmt.Sprintf("The fit ties with the %s baseline: the gap is within its noise. Tuning may find more.", best.Kind)
+		return fmt.Sprintf("The fit ties with the %s baseline, within noise. Tuning may help.", best.Kind)
 	}
-	return "The fit is ahead of every baseline. More cases, or tuning, may gain a little more."
+	return "The fit is ahead of every baseline. More cases or tuning may add a little."
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"siglab/internal/experiment/settings"
 	"siglab/sigcore/dense"
@@ -61,6 +63,23 @@ func augmentedNames(channels []string, augment path.Augment) []string {
 	}
 	if augment.Has(path.Time) {
 		names = append([]string{"t"}, names...)
+	}
+	return names
+}
+
+// abbreviated cuts names to the fewest letters, from four up, that keep them apart. A word repeats
+// them, and would not fit on the screen.
+func abbreviated(names []string) []string {
+	for letters := 4; letters < 12; letters++ {
+		short := make([]string, len(names))
+		for i, name := range names {
+			if short[i] = name; utf8.RuneCountInString(name) > letters+1 {
+				short[i] = string([]rune(name)[:letters])
+			}
+		}
+		if len(slices.Compact(slices.Sorted(slices.Values(short)))) == len(names) {
+			return short
+		}
 	}
 	return names
 }
@@ -134,6 +153,7 @@ func (e *Engine) Explain(ctx context.Context, result *Result, testCase int) (*Ex
 			}
 		}
 		inputs, _ := c.channelsOf(at)
+		inputs = abbreviated(inputs)
 		x := &Explanation{Terms: wordTerms(reshapedNames(inputs, &m.used), recipe)}
 		x.Terms = append(x.Terms, lagTerms(inputs, m.used.Lags-recipe.Lags)...)
 		for channel := 0; m.used.KeepAnchor == settings.On && channel < len(inputs); channel++ {
@@ -216,6 +236,7 @@ func (r *run) expectedTerms(m *member, testCase int) ([]ExpectedTerm, error) {
 		return nil, err
 	}
 	_, targets := m.cases().channelsOf(at)
+	targets = abbreviated(targets)
 	var terms []ExpectedTerm
 	names := columnNames(targets, recipe.Recipe)
 	for j, term := range wordTerms(targets, recipe.Recipe) {

@@ -79,6 +79,9 @@ func (p Predictions) Values(i int, values []Value) []Value {
 			v.Time, v.Output = Figure(c.stepTime(at, j/o.channels)), o.names[c.track(at).target+j%o.channels]
 		case o.f != nil:
 			v.Time = Figure(c.stepTime(at, max(0, c.futureSteps(at)-1)))
+			if targets := c.shape.Targets; len(targets) > c.shape.targetWidth() {
+				v.Output += " of " + targets[c.track(at).target]
+			}
 		}
 		if j < len(realised) {
 			v.Realised = Figure(realised[j])
