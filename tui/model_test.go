@@ -205,7 +205,7 @@ func TestMouse(t *testing.T) {
 	w.shows("ridge regression")
 	w.clickOn("+ estimator")
 	w.shows("preset")
-	w.clickOn("help")
+	w.clickOn("? help")
 	w.shows("Help")
 }
 

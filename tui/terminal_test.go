@@ -30,9 +30,9 @@ func TestSession(t *testing.T) {
 	s.press("y")
 	const command = "siglab fit oscillator --algorithm 1 --m 3"
 	s.await(command)
-	if !bytes.Contains(s.output(), []byte("\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(command)))) {
-		t.Error("the command was not sent to the clipboard")
-	}
+	s.until("the command on the clipboard", func() bool {
+		return bytes.Contains(s.output(), []byte("\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(command))))
+	})
 	s.press("qq")
 	s.ends()
 }
