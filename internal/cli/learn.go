@@ -10,8 +10,6 @@ import (
 	"siglab/internal/experiment"
 	"siglab/internal/experiment/settings"
 	"siglab/internal/lessons"
-	"siglab/internal/session"
-	"siglab/themes"
 	"siglab/tui"
 )
 
@@ -26,16 +24,15 @@ func (a *app) learn() *cobra.Command {
 	check := command.Flags().Bool("check", false, "Play the lesson by its keys without a screen, and check its claims. With no LESSON, all of them.")
 	command.MarkFlagsMutuallyExclusive("list", "check")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		theme, err := themes.Named(a.theme)
+		o, err := a.screen()
 		if err != nil {
-			return settings.Usagef("%v", err)
+			return err
 		}
 		chosen, err := chosenLessons(args)
 		if err != nil {
 			return err
 		}
-		o := tui.Options{Engine: experiment.NewEngine(nil), Request: experiment.Request{Data: "oscillator"}, Theme: theme, Glyphs: a.glyphs, FromStdin: !term.IsTerminal(os.Stdin.Fd())}
-		o.Store, o.Unasked = new(session.Open()), true
+		o.Engine, o.Request, o.Unasked = experiment.NewEngine(nil), experiment.Request{Data: "oscillator"}, true
 		switch onTerminal := term.IsTerminal(os.Stdout.Fd()); {
 		case *check:
 			for _, lesson := range chosen {

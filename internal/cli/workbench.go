@@ -20,16 +20,24 @@ func (a *app) addTheme(command *cobra.Command) {
 	command.Flags().StringVar(&a.theme, "theme", "", "Colour the screen by `NAME`: "+strings.Join(themes.Names(), ", ")+", or a TOML file.")
 }
 
+// screen is the options that every way into the workbench shares.
+func (a *app) screen() (tui.Options, error) {
+	theme, err := themes.Named(a.theme)
+	if err != nil {
+		return tui.Options{}, settings.Usagef("%v", err)
+	}
+	return tui.Options{Theme: theme, Glyphs: a.glyphs, FromStdin: !term.IsTerminal(os.Stdin.Fd()), Store: new(session.Open())}, nil
+}
+
 // addWorkbench makes the root command open the screen.
 func (a *app) addWorkbench(root *cobra.Command) {
 	a.addTheme(root)
 	resume := root.Flags().Bool("resume", false, "Go on with the last session, or the last one on DATA. Settings given here override its own.")
 	root.RunE = func(command *cobra.Command, args []string) error {
-		theme, err := themes.Named(a.theme)
+		o, err := a.screen()
 		if err != nil {
-			return settings.Usagef("%v", err)
+			return err
 		}
-		o := tui.Options{Theme: theme, Glyphs: a.glyphs, FromStdin: !term.IsTerminal(os.Stdin.Fd()), Store: new(session.Open())}
 		if o.Request.Choices, err = a.choices(); err != nil {
 			return err
 		}

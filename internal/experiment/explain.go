@@ -256,10 +256,7 @@ func (e *Engine) ExpectedSignatures(ctx context.Context, result *Result) (*Table
 		if err != nil {
 			return nil, err
 		}
-		targets := c.shape.Targets
-		if c.shape.Separate && len(targets) > 1 {
-			targets = []string{"y"}
-		}
+		targets := c.shape.caseTargets()
 		table := &Table{Columns: func() []string { return columnNames(targets, yRecipe(&m.used).Recipe) }}
 		for i := c.scored; i < len(c.x); i++ {
 			if table.IDs = append(table.IDs, c.id(i)); len(targets) < len(c.shape.Targets) {

@@ -20,8 +20,6 @@ type member struct {
 	outputs *outputs
 	targets *targets
 	design  *design.Design
-	// solverKey is the cache key of the problem's solver.
-	solverKey string
 	// outer is nil for Algorithm II.
 	outer *outerFit
 	// fitted is what the regression on X is fitted to: the targets, or ⟨ℓ, S(Y)⟩.
@@ -115,14 +113,14 @@ func (r *run) pose(m *member) (err error) {
 	if folds == nil && s.Filter != regress.Ridge {
 		folds = regress.EvenFolds(p.cases.scored)
 	}
-	m.solverKey = stageKey("solver", designKey, s.Fingerprint(settings.FactorStage), fmt.Sprint(folds == nil))
-	solver, err := cached(r, m.solverKey, func() (*regress.Solver, error) { return m.design.Solver(folds, s.Centre) })
+	solverKey := stageKey("solver", designKey, s.Fingerprint(settings.FactorStage), fmt.Sprint(folds == nil))
+	solver, err := cached(r, solverKey, func() (*regress.Solver, error) { return m.design.Solver(folds, s.Centre) })
 	if err != nil {
 		return err
 	}
 	observed := regress.Rows{}
-	if m.key = stageKey("problem", m.solverKey, m.targets.key); m.outer != nil {
-		m.key, observed = stageKey("problem", m.solverKey, m.outer.key), m.targets.rows
+	if m.key = stageKey("problem", solverKey, m.targets.key); m.outer != nil {
+		m.key, observed = stageKey("problem", solverKey, m.outer.key), m.targets.rows
 	}
 	m.problem, err = cached(r, m.key, func() (*regress.Problem, error) { return solver.PoseProxy(r.ctx, m.fitted, observed) })
 	return err

@@ -204,11 +204,8 @@ func compareClasses(a, b string) int {
 
 // evaluate applies the expression to every future. It must succeed on the whole ones that are scored.
 func (o *outputs) evaluate(r *run, expression string) (err error) {
-	c, targets := o.cases, o.cases.shape.Targets
-	if c.shape.Separate && len(targets) > 1 {
-		targets = []string{"y"}
-	}
-	if o.f, err = compile(expression, targets); err != nil {
+	c := o.cases
+	if o.f, err = compile(expression, c.shape.caseTargets()); err != nil {
 		return err
 	}
 	o.names, o.values = []string{expression}, dense.New(len(c.x), 1)

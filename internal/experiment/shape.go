@@ -45,6 +45,14 @@ func (sh shape) targetWidth() int {
 	return len(sh.Targets)
 }
 
+// caseTargets names the channels of any one case's Y. Several separate ones share the name y.
+func (sh shape) caseTargets() []string {
+	if len(sh.Targets) > sh.targetWidth() {
+		return []string{"y"}
+	}
+	return sh.Targets
+}
+
 // ownInputs gives, for each channel of a case's Y, the channel of X that holds its past, or −1.
 func (sh shape) ownInputs() []int {
 	own := make([]int, sh.targetWidth())
